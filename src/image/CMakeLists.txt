@@ -1,0 +1,2 @@
+add_library(reamp_image STATIC kernel_image.cpp)
+target_include_directories(reamp_image PUBLIC "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")

@@ -1,0 +1,161 @@
+#include "image/kernel_image.h"
+
+#include "image/launch_abi.h"
+
+#include <reamp/abi.h>
+
+#include <algorithm>
+#include <type_traits>
+
+namespace reamp::image {
+namespace {
+
+static_assert(viewSize(1) == sizeof(reamp_view) + sizeof(int32_t));
+
+constexpr std::string_view kMagic = "REAMPKRN";
+constexpr uint32_t kMaxRank = 128;
+
+template <class T, class Plain>
+concept MaybeConst = std::is_same_v<std::remove_const_t<T>, Plain>;
+
+// These three lists are the format: little-endian 32-bit numbers, and strings and lists after their length.
+void transfer(auto& io, MaybeConst<Slot> auto& slot) {
+  io(slot.name, slot.kind, slot.captureOffset, slot.viewOffset, slot.rank, slot.elementSize, slot.read,
+     slot.written);
+}
+
+void transfer(auto& io, MaybeConst<Code> auto& code) {
+  io(code.target, code.assumptions, code.refusal, code.nativeIndex, code.scratchSize, code.entry,
+     code.program);
+}
+
+void transfer(auto& io, MaybeConst<KernelImage> auto& image) {
+  io(image.name, image.file, image.line, image.rank, image.tile[0], image.tile[1], image.tile[2],
+     image.tileMemorySize, image.usesDouble, image.threadCost, image.argumentSize, image.domainOffset,
+     image.closureOffset, image.closureSize, image.slots, image.codes);
+}
+
+class Writer {
+public:
+  void operator()(const auto&... fields) { (write(fields), ...); }
+  std::string take() { return std::move(bytes_); }
+
+private:
+  template <class T>
+    requires std::is_scalar_v<T>
+  void write(T value) {
+    for (unsigned shift = 0; shift < 32; shift += 8)
+      bytes_ += static_cast<char>(static_cast<uint32_t>(value) >> shift);
+  }
+
+  void write(const std::string& text) {
+    write(text.size());
+    bytes_ += text;
+  }
+
+  template <class T>
+  void write(const std::vector<T>& list) {
+    write(list.size());
+    for (const T& item : list)
+      transfer(*this, item);
+  }
+
+  std::string bytes_{kMagic};
+};
+
+class Reader {
+public:
+  explicit Reader(std::span<const unsigned char> bytes) : rest_(bytes) {}
+  void operator()(auto&... fields) { (read(fields), ...); }
+
+  std::span<const unsigned char> take(size_t count) {
+    if (count > rest_.size())
+      throw InvalidImage("the kernel image is cut short");
+    auto taken = rest_.first(count);
+    rest_ = rest_.subspan(count);
+    return taken;
+  }
+
+  uint32_t number() {
+    auto bytes = take(4);
+    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | uint32_t{bytes[3]} << 24;
+  }
+
+private:
+  template <class T>
+    requires std::is_scalar_v<T>
+  void read(T& value) {
+    value = static_cast<T>(number());
+  }
+
+  void read(std::string& text) {
+    auto bytes = take(number());
+    text.assign(bytes.begin(), bytes.end());
+  }
+
+  template <class T>
+  void read(std::vector<T>& list) {
+    for (uint32_t left = number(); left > 0; --left)
+      transfer(*this, list.emplace_back());
+  }
+
+  std::span<const unsigned char> rest_;
+};
+
+void require(bool condition, const std::string& part) {
+  if (!condition)
+    throw InvalidImage("the kernel image is damaged: " + part + " is impossible");
+}
+
+bool fits(uint64_t offset, uint64_t size, uint64_t blockSize) {
+  return offset + size <= blockSize;
+}
+
+void validate(const Slot& slot, const KernelImage& image) {
+  require(slot.kind == CaptureKind::View || slot.kind == CaptureKind::ArrayReference, "a slot's kind");
+  require(slot.rank >= 1 && slot.rank <= kMaxRank, "a slot's rank");
+  require(slot.elementSize > 0, "a slot's element size");
+  size_t capturedSize = slot.kind == CaptureKind::View ? viewSize(slot.rank) : sizeof(uint64_t);
+  require(fits(slot.captureOffset, capturedSize, image.closureSize), "a slot's place in the kernel object");
+  require(fits(slot.viewOffset, viewSize(slot.rank), image.argumentSize), "a slot's place in the arguments");
+}
+
+void validate(const KernelImage& image) {
+  require(image.rank >= 1 && image.rank <= kMaxRank, "the rank");
+  require(std::ranges::count(image.tile, 0U) == (image.isTiled() ? 0 : 3), "the tile's shape");
+  require(bindingOffset(image.slots.size()) <= image.argumentSize, "the number of slots");
+  require(fits(image.domainOffset, image.rank * sizeof(int32_t), image.argumentSize), "the domain's place");
+  require(fits(image.closureOffset, image.closureSize, image.argumentSize), "the kernel object's place");
+  for (const Slot& slot : image.slots)
+    validate(slot, image);
+}
+
+} // namespace
+
+std::string_view targetName(Target target) {
+  constexpr std::string_view names[] = {"checked", "sse2", "avx2", "avx512", "neon", "ptx"};
+  auto number = static_cast<size_t>(target);
+  return number < std::size(names) ? names[number] : "unknown";
+}
+
+std::string writeImage(const KernelImage& image) {
+  Writer writer;
+  writer(kFormatVersion);
+  transfer(writer, image);
+  return writer.take();
+}
+
+KernelImage readImage(std::span<const unsigned char> bytes) {
+  Reader reader(bytes);
+  if (!std::ranges::equal(reader.take(kMagic.size()), kMagic))
+    throw InvalidImage("this is not a kernel image");
+  if (uint32_t version = reader.number(); version == 0 || version > kFormatVersion)
+    throw InvalidImage("the kernel image has format version " + std::to_string(version) +
+                       ", but this runtime reads up to version " + std::to_string(kFormatVersion));
+  KernelImage image;
+  transfer(reader, image);
+  validate(image);
+  return image;
+}
+
+} // namespace reamp::image

@@ -1,0 +1,63 @@
+// How a launch hands its arguments to compiled code. It belongs to the image format and shares its version.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace reamp::image {
+
+/// A pointer inside a kernel is a root's number above this bit and a byte offset below it.
+constexpr unsigned kRootShift = 48;
+/// Root 0 is the null pointer's, and holds nothing.
+constexpr uint32_t kArgumentRoot = 1;
+constexpr uint32_t kFirstSlotRoot = 2;
+
+constexpr uint64_t kernelPointer(uint32_t root, uint64_t offset) {
+  return (uint64_t{root} << kRootShift) + offset;
+}
+
+/// The argument block is a LaunchHeader, one SlotBinding for each slot, and then the parts whose places
+/// the image gives: the domain, the kernel object, and a copy of each captured array's view.
+constexpr size_t kArgumentAlignment = 16;
+
+/// Axis 0 is AMP's last dimension, axis 1 the one before it, and axis 2 the product of the rest.
+struct LaunchHeader {
+  uint32_t size[3];       ///< Threads along each axis; 1 for an axis that the rank does not reach.
+  uint32_t firstGroup[3]; ///< Added to a GPU's block index, so that a large grid can be split.
+  uint32_t reserved[2];
+};
+
+struct SlotBinding {
+  uint64_t address;  ///< The device's address of the source, plus the view's origin.
+  uint64_t identity; ///< kernelPointer(root of the first slot with this source, the view's origin).
+  uint32_t count;    ///< Whole elements from `address` to the end of the source, at most 2^32 - 1.
+  uint32_t reserved;
+};
+
+constexpr size_t bindingOffset(size_t slot) {
+  return sizeof(LaunchHeader) + slot * sizeof(SlotBinding);
+}
+
+/// The bytes of a reamp_view with its extents and pitches.
+constexpr size_t viewSize(size_t rank) {
+  return 24 + (2 * rank - 1) * sizeof(uint32_t);
+}
+
+/// A non-empty box of points, or of tiles for a tiled kernel, for one call of CPU code.
+struct CpuWork {
+  uint32_t begin[3];
+  uint32_t end[3];
+};
+
+constexpr size_t kScratchAlignment = 64;
+
+/// `scratch` is the calling thread's own: Code::scratchSize bytes, with any contents.
+using CpuEntry = void (*)(const void* arguments, const CpuWork* work, void* scratch);
+
+/// A PTX entry has one parameter: the argument block itself up to this size, and else its device address.
+/// A tiled kernel takes one block for each tile. Any block shape suits an untiled kernel, up to
+/// kMaxUntiledBlock threads, and threads beyond LaunchHeader::size do nothing.
+constexpr size_t kMaxPtxParameterSize = 4096;
+constexpr uint32_t kMaxUntiledBlock = 256;
+
+} // namespace reamp::image

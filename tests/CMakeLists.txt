@@ -1,0 +1,10 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(compiler)
+add_subdirectory(runtime)
+add_subdirectory(driver)
+add_subdirectory(library)
+add_subdirectory(kernels)
+add_subdirectory(examples)
+add_subdirectory(fuzz)

@@ -1,0 +1,2 @@
+add_subdirectory(reamp)
+add_subdirectory(reamp++)
