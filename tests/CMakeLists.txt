@@ -1,6 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+include(DeviceTests)
 
+add_subdirectory(support)
 add_subdirectory(compiler)
 add_subdirectory(runtime)
 add_subdirectory(driver)
