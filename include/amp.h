@@ -1,0 +1,13 @@
+// C++ AMP: containers, copies and launches, and all that <amprt.h> has.
+#pragma once
+
+#include <amprt.h>
+
+#ifdef __REAMP__
+#include <reamp/array.h>
+#include <reamp/array_view.h>
+#include <reamp/atomics.h>
+#include <reamp/copy.h>
+#include <reamp/direct3d_intrinsics.h>
+#include <reamp/parallel_for_each.h>
+#endif

@@ -1,0 +1,9 @@
+// C++ AMP's math functions for kernels, and all that <amp.h> has.
+#pragma once
+
+#include <amp.h>
+
+#ifdef __REAMP__
+#include <reamp/fast_math.h>
+#include <reamp/precise_math.h>
+#endif

@@ -1,0 +1,11 @@
+// C++ AMP's devices, queues, futures and exceptions.
+#pragma once
+
+#ifndef __REAMP__
+#error "C++ AMP needs its own compiler: build this file with reamp++ (with CMake or Make, set CXX=reamp++)"
+#else
+#include <reamp/accelerator.h>
+#include <reamp/accelerator_view.h>
+#include <reamp/completion_future.h>
+#include <reamp/exceptions.h>
+#endif

@@ -1,0 +1,67 @@
+// OpenCL C's math functions, which reamp++ links into kernels, as overloads for float and double.
+#pragma once
+
+#include <reamp/detail/config.h>
+#include <reamp/detail/math_table.h>
+
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+#include <cmath>
+#pragma pop_macro("max")
+#pragma pop_macro("min")
+
+namespace Concurrency {
+namespace detail {
+namespace opencl_math {
+
+#define REAMP_DETAIL_DECLARE(result, parameters, arguments, name, symbol)                                    \
+  extern "C" result symbol parameters restrict(amp);                                                         \
+  REAMP_DETAIL_MATH_FORWARD(result, parameters, arguments, name, symbol)
+
+#define REAMP_DETAIL_ROW(name, signature, builtin, precise, fast, host)                                      \
+  REAMP_DETAIL_IF_##builtin(                                                                                 \
+      REAMP_DETAIL_MATH_##signature(REAMP_DETAIL_DECLARE, float, name, __reamp_math_##name##_f32)            \
+          REAMP_DETAIL_MATH_##signature(REAMP_DETAIL_DECLARE, double, name, __reamp_math_##name##_f64))
+
+REAMP_DETAIL_MATH_TABLE(REAMP_DETAIL_ROW)
+#undef REAMP_DETAIL_ROW
+#undef REAMP_DETAIL_DECLARE
+
+} // namespace opencl_math
+
+// Classification goes by the bits, which hold even where arithmetic flushes denormals.
+template <class T, class Bits, int FractionBits>
+struct float_format {
+  static constexpr Bits sign = Bits(1) << (8 * sizeof(Bits) - 1);
+  static constexpr Bits smallest_normal = Bits(1) << FractionBits;
+  static constexpr Bits infinite = sign - smallest_normal;
+
+  static Bits magnitude(T x) restrict(amp) { return __builtin_bit_cast(Bits, x) & ~sign; }
+
+  static bool is_negative(T x) restrict(amp) { return __builtin_bit_cast(Bits, x) >= sign; }
+  static bool is_finite(T x) restrict(amp) { return magnitude(x) < infinite; }
+  static bool is_infinite(T x) restrict(amp) { return magnitude(x) == infinite; }
+  static bool is_nan(T x) restrict(amp) { return magnitude(x) > infinite; }
+  static bool is_normal(T x) restrict(amp) { return is_finite(x) && magnitude(x) >= smallest_normal; }
+
+  static int classify(T x) restrict(amp) {
+    if (!is_finite(x))
+      return is_nan(x) ? FP_NAN : FP_INFINITE;
+    return is_normal(x) ? FP_NORMAL : magnitude(x) != 0 ? FP_SUBNORMAL : FP_ZERO;
+  }
+
+  static T infinity() restrict(amp) { return __builtin_bit_cast(T, Bits(infinite)); }
+  static T quiet_nan() restrict(amp) { return __builtin_bit_cast(T, Bits(infinite | smallest_normal >> 1)); }
+};
+
+template <class T>
+struct format_of;
+template <>
+struct format_of<float> : float_format<float, std::uint32_t, 23> {};
+template <>
+struct format_of<double> : float_format<double, std::uint64_t, 52> {};
+
+} // namespace detail
+} // namespace Concurrency

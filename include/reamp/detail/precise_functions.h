@@ -1,0 +1,147 @@
+// The precise functions that OpenCL C lacks, or computes less well than AMP demands.
+#pragma once
+
+#include <reamp/detail/math_builtins.h>
+
+namespace Concurrency {
+namespace detail {
+namespace precise {
+
+// `precise::name` finds the definition below where there is one, and else OpenCL's.
+using namespace opencl_math;
+
+template <class T>
+int signbit(T x) restrict(amp) {
+  return format_of<T>::is_negative(x);
+}
+
+template <class T>
+int ilogb(T x) restrict(amp) {
+  return format_of<T>::is_nan(x) ? FP_ILOGBNAN : x == 0 ? FP_ILOGB0 : opencl_math::ilogb(x);
+}
+
+template <class T>
+T nearbyint(T x) restrict(amp) {
+  return opencl_math::rint(x);
+}
+
+template <class T>
+T rcbrt(T x) restrict(amp) {
+  return opencl_math::rootn(x, -3);
+}
+
+template <class T>
+T scalbn(T x, int exponent) restrict(amp) {
+  return opencl_math::ldexp(x, exponent);
+}
+
+template <class T>
+T scalb(T x, T exponent) restrict(amp) {
+  const T beyond_every_range = 4096;
+  if (opencl_math::floor(exponent) != exponent || format_of<T>::is_infinite(exponent))
+    return x * opencl_math::exp2(exponent);
+  const T bounded = opencl_math::fmin(opencl_math::fmax(exponent, -beyond_every_range), beyond_every_range);
+  return opencl_math::ldexp(x, static_cast<int>(bounded));
+}
+
+template <class T>
+void sincos(T x, T* sine, T* cosine) restrict(amp) {
+  *sine = opencl_math::sincos(x, cosine);
+}
+
+// The float forms of the functions below are the double ones, rounded.
+template <class T>
+T lgamma(T x, int* sign) restrict(amp) {
+  const double wide = x;
+  const bool negative_lobe = wide < 0 && opencl_math::sinpi(wide) < 0;
+  *sign = negative_lobe || (wide == 0 && format_of<double>::is_negative(wide)) ? -1 : 1;
+  int unused;
+  return static_cast<T>(opencl_math::lgamma_r(wide, &unused));
+}
+
+// Stirling's series, for x of 12 and more. The power is taken in halves, since it overflows first.
+inline double gamma_of_large(double x) restrict(amp) {
+  const double root_of_two_pi = 2.5066282746310007;
+  const double r = 1 / (x * x);
+  const double tail = 1.0 / 1188 + r * (-691.0 / 360360 + r * (1.0 / 156));
+  const double series = (1.0 / 12 + r * (-1.0 / 360 + r * (1.0 / 1260 + r * (-1.0 / 1680 + r * tail)))) / x;
+  const double half_power = opencl_math::pow(x, 0.5 * x - 0.25);
+  const double scale = opencl_math::fma(root_of_two_pi, opencl_math::expm1(series), root_of_two_pi);
+  return half_power * opencl_math::exp(-x) * scale * half_power;
+}
+
+// Steps down to [1, 2], where the logarithm is so small that exp loses nothing.
+inline double gamma_of_small(double x) restrict(amp) {
+  double product = 1;
+  double reduced = x < 1 ? x + 1 : x;
+  while (reduced > 2) {
+    reduced -= 1;
+    product *= reduced;
+  }
+  int unused;
+  const double gamma = product * opencl_math::exp(opencl_math::lgamma_r(reduced, &unused));
+  return x < 1 ? gamma / x : gamma;
+}
+
+template <class T>
+T tgamma(T x) restrict(amp) {
+  const double pi = 3.141592653589793;
+  const double wide = x;
+  if (format_of<T>::is_nan(x) || (wide < 0 && opencl_math::floor(wide) == wide))
+    return format_of<T>::quiet_nan();
+  const double size = opencl_math::fabs(wide);
+  const double gamma = size < 12    ? gamma_of_small(size)
+                       : size < 172 ? gamma_of_large(size)
+                                    : format_of<double>::infinity();
+  if (size < 1e-20)
+    return static_cast<T>(1 / wide);
+  return static_cast<T>(wide > 0 ? gamma : pi / (opencl_math::sinpi(wide) * size) / gamma);
+}
+
+// Solves erf(x) = value, which is also erfc(x) = complement, for x >= 0. Of the two, the one that is at
+// most 0.5 must be exact. Each step of Halley's method triples the correct digits of a rough guess.
+inline double solve_error_function(double value, double complement) restrict(amp) {
+  const double half_root_of_pi = 0.886226925452758;
+  const double root_of_half = 0.7071067811865476;
+  if (!(complement > 0))
+    return complement == 0 ? format_of<double>::infinity() : format_of<double>::quiet_nan();
+  const bool in_tail = complement < 0.5;
+  // Abramowitz and Stegun, 26.2.22.
+  const double t = opencl_math::sqrt(2 * (0.6931471805599453 - opencl_math::log(complement)));
+  const double tail_guess = root_of_half * (t - (2.30753 + 0.27061 * t) / (1 + t * (0.99229 + 0.04481 * t)));
+  double x = in_tail ? tail_guess : half_root_of_pi * value;
+  for (int step = 0; step < 3; ++step) {
+    const double excess = in_tail ? complement - opencl_math::erfc(x) : opencl_math::erf(x) - value;
+    const double half_growth = opencl_math::exp(0.5 * x * x);
+    const double newton = excess * half_growth * half_growth * half_root_of_pi;
+    x -= newton / (1 + x * newton);
+  }
+  return x;
+}
+
+template <class T>
+T erfinv(T x) restrict(amp) {
+  const double size = opencl_math::fabs(x);
+  return opencl_math::copysign(static_cast<T>(solve_error_function(size, 1 - size)), x);
+}
+
+template <class T>
+T erfcinv(T x) restrict(amp) {
+  const double wide = x;
+  const double size = solve_error_function(opencl_math::fabs(1 - wide), wide > 1 ? 2 - wide : wide);
+  return static_cast<T>(wide > 1 ? -size : size);
+}
+
+template <class T>
+T phi(T x) restrict(amp) {
+  return static_cast<T>(0.5 * opencl_math::erfc(-0.7071067811865476 * x));
+}
+
+template <class T>
+T probit(T x) restrict(amp) {
+  return static_cast<T>(0 - 1.4142135623730951 * precise::erfcinv(2.0 * x));
+}
+
+} // namespace precise
+} // namespace detail
+} // namespace Concurrency

@@ -1,0 +1,103 @@
+// Launches: a kernel is called once for each point of a domain.
+#pragma once
+
+#include <reamp/accelerator_view.h>
+#include <reamp/detail/kernel_entry.h>
+#include <reamp/tiled_index.h>
+
+namespace Concurrency {
+namespace detail {
+
+// A tile of X by Y by Z threads. An axis that the rank does not reach has size 1.
+template <int Rank, int X, int Y, int Z>
+struct kernel_thread {
+  typedef tiled_index<Rank == 3   ? Z
+                      : Rank == 2 ? Y
+                                  : X,
+                      Rank == 3   ? Y
+                      : Rank == 2 ? X
+                                  : 0,
+                      Rank == 3 ? X : 0>
+      position;
+
+  template <class Kernel>
+  static void run(const Kernel& kernel, const int*) restrict(amp) {
+    // In AMP's order, of which a lower rank takes the end.
+    const int global[] = {Rank > 2 ? __reamp_global_id(2) : 0, Rank > 1 ? __reamp_global_id(1) : 0,
+                          __reamp_global_id(0)};
+    const int local[] = {Rank > 2 ? __reamp_local_id(2) : 0, Rank > 1 ? __reamp_local_id(1) : 0,
+                         __reamp_local_id(0)};
+    const int tile[] = {Rank > 2 ? __reamp_tile_id(2) : 0, Rank > 1 ? __reamp_tile_id(1) : 0,
+                        __reamp_tile_id(0)};
+    const int origin[] = {tile[0] * Z, tile[1] * Y, tile[2] * X};
+    const int skipped = 3 - Rank;
+    position where(index<Rank>(global + skipped), index<Rank>(local + skipped), index<Rank>(tile + skipped),
+                   index<Rank>(origin + skipped), tile_barrier{});
+    static_cast<void>(kernel(where));
+  }
+};
+
+template <int Rank>
+struct kernel_thread<Rank, 0, 0, 0> {
+  template <class Kernel>
+  static void run(const Kernel& kernel, const int* domain) restrict(amp) {
+    int point[Rank];
+    point[Rank - 1] = __reamp_global_id(0);
+    if (Rank > 1)
+      point[Rank > 1 ? Rank - 2 : 0] = __reamp_global_id(1);
+    if (Rank > 2) {
+      // Axis 2 counts through all the earlier dimensions.
+      unsigned rest = static_cast<unsigned>(__reamp_global_id(2));
+      for (int d = Rank - 3; d > 0; --d) {
+        point[d] = static_cast<int>(rest % static_cast<unsigned>(domain[d]));
+        rest /= static_cast<unsigned>(domain[d]);
+      }
+      point[0] = static_cast<int>(rest);
+    }
+    index<Rank> where(point);
+    static_cast<void>(kernel(where));
+  }
+};
+
+// The runtime reads the kernel object in place, so no copy of a view outlives the call.
+template <int X, int Y, int Z, int N, class Kernel>
+void launch(reamp_queue* queue, extent<N> domain, const Kernel& kernel) {
+  static_assert(std::is_class<Kernel>::value, "a kernel must be a lambda or a function object [C3576]");
+  check(reamp_launch(queue, compiled_kernel<N, X, Y, Z, Kernel>(), __builtin_addressof(kernel),
+                     sizeof(Kernel), &domain[0], N));
+}
+
+template <int D0, int D1, int D2, class Kernel>
+void launch_tiles(reamp_queue* queue, const tiled_extent<D0, D1, D2>& domain, const Kernel& kernel) {
+  constexpr int x = D2 != 0 ? D2 : D1 != 0 ? D1 : D0;
+  constexpr int y = D2 != 0 ? D1 : D1 != 0 ? D0 : 1;
+  constexpr int z = D2 != 0 ? D0 : 1;
+  static_assert(1.0 * x * y * z <= 1024, "a tile can have at most 1024 threads [C3574]");
+  static_assert(z <= 64, "the first dimension of a tile of rank 3 can be at most 64 [C3574]");
+  detail::launch<x, y, z, tile_rank<D0, D1, D2>::value>(queue, domain, kernel);
+}
+
+} // namespace detail
+
+template <int N, class Kernel>
+void parallel_for_each(const extent<N>& domain, const Kernel& kernel) {
+  detail::launch<0, 0, 0>(nullptr, domain, kernel);
+}
+
+template <int N, class Kernel>
+void parallel_for_each(const accelerator_view& view, const extent<N>& domain, const Kernel& kernel) {
+  detail::launch<0, 0, 0>(detail::chosen_queue(view), domain, kernel);
+}
+
+template <int D0, int D1, int D2, class Kernel>
+void parallel_for_each(const tiled_extent<D0, D1, D2>& domain, const Kernel& kernel) {
+  detail::launch_tiles(nullptr, domain, kernel);
+}
+
+template <int D0, int D1, int D2, class Kernel>
+void parallel_for_each(const accelerator_view& view, const tiled_extent<D0, D1, D2>& domain,
+                       const Kernel& kernel) {
+  detail::launch_tiles(detail::chosen_queue(view), domain, kernel);
+}
+
+} // namespace Concurrency
