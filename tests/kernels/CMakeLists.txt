@@ -1,0 +1,10 @@
+foreach(topic arithmetic atomics barriers bounds control_flow domains pointers types views)
+  reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17)
+endforeach()
+
+# Every expression in it deserves a warning.
+reamp_add_amp_test(kernels_literals SOURCES literals_test.cpp OPTIONS -std=c++17 -w)
+
+# Fifteen billion threads are too many to repeat at each CPU level, or one by one on `checked`.
+reamp_add_amp_test(kernels_huge_domains SOURCES huge_domains_test.cpp OPTIONS -std=c++17
+                   CONFIGURATIONS simd-separate cuda)
