@@ -16,20 +16,21 @@ std::vector<unsigned> histogram(array_view<const int> samples) {
   std::vector<unsigned> counts(kBins);
   const array_view<unsigned> bins(kBins, counts);
 
-  parallel_for_each(samples.extent.tile<kTile>().pad(), [=](tiled_index<kTile> t) restrict(amp) {
-    tile_static unsigned tileBins[kBins];
-    const int thread = t.local[0];
-    if (thread < kBins)
-      tileBins[thread] = 0;
-    t.barrier.wait();
+  parallel_for_each(
+      samples.extent.tile<kTile>().pad(), [=](tiled_index<kTile> t) restrict(amp) {
+        tile_static unsigned tileBins[kBins];
+        const int thread = t.local[0];
+        if (thread < kBins)
+          tileBins[thread] = 0;
+        t.barrier.wait();
 
-    if (samples.extent.contains(t.global))
-      atomic_fetch_inc(&tileBins[samples[t.global]]);
-    t.barrier.wait();
+        if (samples.extent.contains(t.global))
+          atomic_fetch_inc(&tileBins[samples[t.global]]);
+        t.barrier.wait();
 
-    if (thread < kBins)
-      atomic_fetch_add(&bins[thread], tileBins[thread]);
-  });
+        if (thread < kBins)
+          atomic_fetch_add(&bins[thread], tileBins[thread]);
+      });
   bins.synchronize();
   return counts;
 }

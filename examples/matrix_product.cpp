@@ -17,24 +17,25 @@ void multiply(array_view<const float, 2> a, array_view<const float, 2> b, array_
   const int inner = a.extent[1];
 
   product.discard_data();
-  parallel_for_each(product.extent.tile<kTile, kTile>().pad(), [=](tiled_index<kTile, kTile> t) restrict(amp) {
-    tile_static float blockOfA[kTile][kTile];
-    tile_static float blockOfB[kTile][kTile];
-    const int row = t.local[0];
-    const int column = t.local[1];
+  parallel_for_each(
+      product.extent.tile<kTile, kTile>().pad(), [=](tiled_index<kTile, kTile> t) restrict(amp) {
+        tile_static float blockOfA[kTile][kTile];
+        tile_static float blockOfB[kTile][kTile];
+        const int row = t.local[0];
+        const int column = t.local[1];
 
-    float sum = 0;
-    for (int start = 0; start < inner; start += kTile) {
-      blockOfA[row][column] = elementOrZero(a, t.global[0], start + column);
-      blockOfB[row][column] = elementOrZero(b, start + row, t.global[1]);
-      t.barrier.wait();
-      for (int k = 0; k < kTile; ++k)
-        sum += blockOfA[row][k] * blockOfB[k][column];
-      t.barrier.wait();
-    }
-    if (product.extent.contains(t.global))
-      product[t.global] = sum;
-  });
+        float sum = 0;
+        for (int start = 0; start < inner; start += kTile) {
+          blockOfA[row][column] = elementOrZero(a, t.global[0], start + column);
+          blockOfB[row][column] = elementOrZero(b, start + row, t.global[1]);
+          t.barrier.wait();
+          for (int k = 0; k < kTile; ++k)
+            sum += blockOfA[row][k] * blockOfB[k][column];
+          t.barrier.wait();
+        }
+        if (product.extent.contains(t.global))
+          product[t.global] = sum;
+      });
   product.synchronize();
 }
 
@@ -62,8 +63,8 @@ int main() try {
       wrong += product[row * columns + column] != sum;
     }
   }
-  std::printf("%d x %d by %d x %d product, last element %g: %s\n", rows, inner, inner, columns, product.back(),
-              wrong ? "WRONG" : "correct");
+  std::printf("%d x %d by %d x %d product, last element %g: %s\n", rows, inner, inner, columns,
+              product.back(), wrong ? "WRONG" : "correct");
   return wrong ? 1 : 0;
 } catch (const runtime_exception& error) {
   std::fprintf(stderr, "matrix_product: %s\n", error.what());

@@ -15,20 +15,21 @@ array_view<const int> sumEachTile(array_view<const int> values) {
   const tiled_extent<kTile> domain = values.extent.tile<kTile>().pad();
   const array_view<int> sums(domain[0] / kTile);
 
-  parallel_for_each(domain, [=](tiled_index<kTile> t) restrict(amp) {
-    tile_static int partial[kTile];
-    const int thread = t.local[0];
-    partial[thread] = t.global[0] < count ? values[t.global] : 0;
-    t.barrier.wait();
+  parallel_for_each(
+      domain, [=](tiled_index<kTile> t) restrict(amp) {
+        tile_static int partial[kTile];
+        const int thread = t.local[0];
+        partial[thread] = t.global[0] < count ? values[t.global] : 0;
+        t.barrier.wait();
 
-    for (int stride = kTile / 2; stride > 0; stride /= 2) {
-      if (thread < stride)
-        partial[thread] += partial[thread + stride];
-      t.barrier.wait();
-    }
-    if (thread == 0)
-      sums[t.tile] = partial[0];
-  });
+        for (int stride = kTile / 2; stride > 0; stride /= 2) {
+          if (thread < stride)
+            partial[thread] += partial[thread + stride];
+          t.barrier.wait();
+        }
+        if (thread == 0)
+          sums[t.tile] = partial[0];
+      });
   return sums;
 }
 

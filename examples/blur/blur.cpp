@@ -28,16 +28,17 @@ void blurSerially(const Channel& input, Channel& output, int height, int width) 
       float sum = 0;
       for (int dy = -1; dy <= 1; ++dy)
         for (int dx = -1; dx <= 1; ++dx)
-          sum += gaussian::weight(dy, dx) * input[clampIndex(y + dy, height) * width + clampIndex(x + dx, width)];
+          sum += gaussian::weight(dy, dx) *
+                 input[clampIndex(y + dy, height) * width + clampIndex(x + dx, width)];
       output[y * width + x] = sum;
     }
   }
 }
 
-template <void Kernel(array_view<const float, 2>, array_view<float, 2>)>
+template <void Kernel(const accelerator_view&, array_view<const float, 2>, array_view<float, 2>)>
 void blurOnDevice(const Channel& input, Channel& output, int height, int width) {
   const array_view<float, 2> result(height, width, output);
-  Kernel(array_view<const float, 2>(height, width, input), result);
+  Kernel(accelerator().default_view, array_view<const float, 2>(height, width, input), result);
   result.synchronize();
 }
 
@@ -91,7 +92,8 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    return blurFile(argc > 1 ? argv[1] : besideProgram(argv[0], "cat.png"), argc > 2 ? argv[2] : "blurred.png");
+    return blurFile(argc > 1 ? argv[1] : besideProgram(argv[0], "cat.png"),
+                    argc > 2 ? argv[2] : "blurred.png");
   } catch (const std::exception& error) {
     std::fprintf(stderr, "blur: %s\n", error.what());
     return 1;
