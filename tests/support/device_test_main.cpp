@@ -8,13 +8,23 @@
 
 namespace {
 
+std::wstring variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? std::wstring(value, value + std::strlen(value)) : L"";
+}
+
 class RequestedDevice : public testing::Environment {
   void SetUp() override {
-    const char* requested = std::getenv("CPPAMP_DEFAULT_ACCELERATOR");
-    if (requested == nullptr)
+    const std::wstring path = variable("CPPAMP_DEFAULT_ACCELERATOR");
+    if (path.empty())
       return;
-    const std::wstring path(requested, requested + std::strlen(requested));
-    ASSERT_EQ(concurrency::accelerator().get_device_path(), concurrency::accelerator(path).get_device_path());
+    const concurrency::accelerator device;
+    ASSERT_EQ(device.get_device_path(), concurrency::accelerator(path).get_device_path());
+    if (path != L"simd")
+      return;
+    ASSERT_PRED_FORMAT2(testing::IsSubstring, variable("REAMP_SIMD_LEVEL"), device.get_description());
+    if (variable("REAMP_SEPARATE_MEMORY") == L"1")
+      ASSERT_PRED_FORMAT2(testing::IsSubstring, L"separate memory", device.get_description());
   }
 };
 
