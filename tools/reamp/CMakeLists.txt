@@ -1,0 +1,3 @@
+add_executable(reamp_tool main.cpp devices.cpp)
+target_link_libraries(reamp_tool PRIVATE reamp)
+set_target_properties(reamp_tool PROPERTIES OUTPUT_NAME reamp BUILD_RPATH_USE_ORIGIN ON)

@@ -1,0 +1,46 @@
+// What every function of the C API does on the way in and out.
+#pragma once
+
+#include "runtime/core/event.h"
+#include "runtime/core/registry.h"
+#include "runtime/support/error.h"
+
+namespace reamp::runtime {
+
+/// It starts on first use and is never destroyed, since global views outlive main.
+Registry& registry();
+
+Queue& defaultQueue();
+
+/// Records the exception being handled for reamp_last_error.
+reamp_status recordFailure() noexcept;
+
+template <class Body>
+reamp_status guarded(const Body& body) noexcept {
+  try {
+    body();
+    return REAMP_OK;
+  } catch (...) {
+    return recordFailure();
+  }
+}
+
+/// The object behind a parameter that must not be null.
+template <class Object = void, class Handle>
+auto& required(Handle* handle, const char* name) {
+  if (!handle)
+    fail(REAMP_INVALID_ARGUMENT, "the argument '", name, "' is a null pointer");
+  return static_cast<std::conditional_t<std::is_void_v<Object>, Handle, Object>&>(*handle);
+}
+
+/// Runs `operation(completion)` to its end, or hands its fences to the caller as an event.
+template <class Operation>
+reamp_status perform(reamp_event** event, const Operation& operation) noexcept {
+  return guarded([&] {
+    Fences fences = operation(event ? Completion::Later : Completion::Now);
+    if (event)
+      *event = new Event(std::move(fences));
+  });
+}
+
+} // namespace reamp::runtime

@@ -1,0 +1,56 @@
+#include "runtime/api/boundary.h"
+
+#include <algorithm>
+
+using namespace reamp::runtime;
+
+namespace {
+
+template <class Item, class Out>
+void handOver(const std::vector<Item>& items, Out* out, size_t capacity, size_t* count) {
+  size_t& total = required(count, "count");
+  if (capacity != 0)
+    std::copy_n(items.begin(), std::min(items.size(), capacity), &required(out, "the list"));
+  total = items.size();
+}
+
+} // namespace
+
+reamp_status reamp_device_list(reamp_listing listing, reamp_device** devices, size_t capacity,
+                               size_t* count) {
+  return guarded([&] { handOver(registry().list(listing), devices, capacity, count); });
+}
+
+reamp_status reamp_driver_problems(reamp_driver_problem* problems, size_t capacity, size_t* count) {
+  return guarded([&] { handOver(registry().problems(), problems, capacity, count); });
+}
+
+reamp_status reamp_device_find(const char* path, reamp_device** device) {
+  return guarded([&] { required(device, "device") = &registry().find(&required(path, "path")); });
+}
+
+reamp_status reamp_device_set_default(const char* path, int* accepted) {
+  return guarded([&] {
+    int& result = required(accepted, "accepted");
+    result = registry().setDefault(&required(path, "path"));
+  });
+}
+
+const reamp_device_info* reamp_device_get_info(const reamp_device* device) {
+  return &static_cast<const Accelerator*>(device)->publicInfo();
+}
+
+reamp_access reamp_device_default_cpu_access(const reamp_device* device) {
+  return static_cast<const Accelerator*>(device)->defaultCpuAccess();
+}
+
+reamp_status reamp_device_set_default_cpu_access(reamp_device* device, reamp_access access, int* accepted) {
+  return guarded([&] {
+    int& result = required(accepted, "accepted");
+    result = required<Accelerator>(device, "device").setDefaultCpuAccess(access);
+  });
+}
+
+reamp_queue* reamp_device_default_queue(reamp_device* device) {
+  return &static_cast<Accelerator*>(device)->defaultQueue();
+}

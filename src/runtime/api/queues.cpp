@@ -1,0 +1,59 @@
+#include "runtime/api/boundary.h"
+#include "runtime/core/launch.h"
+
+using namespace reamp::runtime;
+
+reamp_status reamp_queue_create(reamp_device* device, reamp_queuing_mode mode, reamp_queue** queue) {
+  return guarded([&] {
+    reamp_queue*& result = required(queue, "queue");
+    if (mode != REAMP_QUEUING_IMMEDIATE && mode != REAMP_QUEUING_AUTOMATIC)
+      fail(REAMP_INVALID_ARGUMENT, static_cast<int>(mode), " is not a queuing_mode");
+    result = new Queue(required<Accelerator>(device, "device"), mode);
+  });
+}
+
+void reamp_queue_retain(reamp_queue* queue) {
+  if (queue)
+    static_cast<Queue*>(queue)->retain();
+}
+
+void reamp_queue_release(reamp_queue* queue) {
+  if (queue)
+    static_cast<Queue*>(queue)->release();
+}
+
+reamp_device* reamp_queue_device(const reamp_queue* queue) {
+  return &static_cast<const Queue*>(queue)->accelerator();
+}
+
+reamp_queuing_mode reamp_queue_mode(const reamp_queue* queue) {
+  return static_cast<const Queue*>(queue)->mode();
+}
+
+reamp_status reamp_queue_flush(reamp_queue* queue) {
+  return guarded([&] { required<Queue>(queue, "queue").flush(); });
+}
+
+reamp_status reamp_queue_wait(reamp_queue* queue) {
+  return guarded([&] { required<Queue>(queue, "queue").finish(); });
+}
+
+reamp_status reamp_queue_create_marker(reamp_queue* queue, reamp_event** event) {
+  return guarded([&] {
+    reamp_event*& result = required(event, "event");
+    std::shared_ptr<Fence> fence = required<Queue>(queue, "queue").mark();
+    result = new Event(fence ? Fences{fence} : Fences{});
+  });
+}
+
+reamp_status reamp_launch(reamp_queue* queue, const reamp_kernel* kernel, const void* closure,
+                          size_t closureSize, const int32_t* domain, uint32_t rank) {
+  return guarded([&] {
+    const auto* bytes = static_cast<const char*>(closure);
+    launch({required(kernel, "kernel"),
+            {closureSize == 0 ? bytes : &required(bytes, "closure"), closureSize},
+            {&required(domain, "domain"), rank},
+            static_cast<Queue*>(queue),
+            defaultQueue});
+  });
+}

@@ -1,0 +1,87 @@
+#include "runtime/core/accelerator.h"
+
+#include "runtime/device/host_device.h"
+#include "runtime/support/error.h"
+
+#include <unistd.h>
+
+namespace reamp::runtime {
+namespace {
+
+uint64_t physicalMemory() {
+  return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+}
+
+std::unique_ptr<Device> makeHostMemory() {
+  DeviceInfo info;
+  info.path = "cpu";
+  info.description = "CPU accelerator";
+  info.supportsDouble = false;
+  info.supportsLimitedDouble = false;
+  info.defaultCpuAccess = REAMP_ACCESS_READ_WRITE;
+  info.worksInPlace = true;
+  return std::make_unique<HostDevice>(std::move(info));
+}
+
+} // namespace
+
+Accelerator::Accelerator(std::unique_ptr<Device> device, bool posesAsGpu)
+    : device_(std::move(device)), memory_(*device_, BufferPool::Kind::Device),
+      stagingMemory_(*device_, BufferPool::Kind::Staging) {
+  const DeviceInfo& own = info();
+  uint64_t memory = posesAsGpu && own.dedicatedMemory == 0 ? physicalMemory() : own.dedicatedMemory;
+  publicInfo_.path = own.path.c_str();
+  publicInfo_.amp_path = (own.ampPath.empty() || posesAsGpu ? own.path : own.ampPath).c_str();
+  publicInfo_.description = own.description.c_str();
+  publicInfo_.dedicated_memory_kb = memory / 1024;
+  publicInfo_.version = own.version;
+  publicInfo_.runs_kernels = runsKernels();
+  publicInfo_.is_emulated = own.isEmulated && !posesAsGpu;
+  publicInfo_.has_display = own.hasDisplay;
+  publicInfo_.supports_double_precision = own.supportsDouble;
+  publicInfo_.supports_limited_double_precision = own.supportsLimitedDouble;
+  publicInfo_.supports_cpu_shared_memory = own.supportsCpuAccess;
+}
+
+Accelerator& Accelerator::host() {
+  static auto* instance = new Accelerator(makeHostMemory());
+  return *instance;
+}
+
+reamp_access Accelerator::defaultCpuAccess() const {
+  reamp_access fixed = fixedCpuAccess_;
+  return fixed == REAMP_ACCESS_AUTO ? info().defaultCpuAccess : fixed;
+}
+
+bool Accelerator::setDefaultCpuAccess(reamp_access access) {
+  checkCpuAccess(access);
+  reamp_access open = REAMP_ACCESS_AUTO;
+  return fixedCpuAccess_.compare_exchange_strong(open, access == open ? info().defaultCpuAccess : access);
+}
+
+reamp_access Accelerator::resolveCpuAccess(reamp_access access) {
+  checkCpuAccess(access);
+  if (access != REAMP_ACCESS_AUTO)
+    return access;
+  setDefaultCpuAccess(REAMP_ACCESS_AUTO);
+  return fixedCpuAccess_;
+}
+
+void Accelerator::checkCpuAccess(reamp_access access) const {
+  if (access == REAMP_ACCESS_AUTO || access == REAMP_ACCESS_NONE)
+    return;
+  if (access > REAMP_ACCESS_READ_WRITE)
+    fail(REAMP_INVALID_ARGUMENT, access, " is not an access_type");
+  if (!info().supportsCpuAccess)
+    fail(REAMP_UNSUPPORTED, info().path, " shares no memory with the CPU, so an array there must have ",
+         "access_type_none or access_type_auto");
+}
+
+void Accelerator::reset() {
+  fixedCpuAccess_ = REAMP_ACCESS_AUTO;
+  memory_.trim();
+  stagingMemory_.trim();
+  defaultQueue_.finish();
+}
+
+} // namespace reamp::runtime

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "runtime/core/buffer_pool.h"
+
+struct reamp_device {};
+
+namespace reamp::runtime {
+
+/// A device, and all that the core keeps for it. It lasts as long as the process.
+class Accelerator final : public reamp_device {
+public:
+  /// With `posesAsGpu`, an emulator reports what makes programs that look for a GPU accept it.
+  explicit Accelerator(std::unique_ptr<Device> device, bool posesAsGpu = false);
+
+  /// AMP's `cpu` accelerator, which stands for host memory and runs no kernels.
+  static Accelerator& host();
+
+  Device& device() const { return *device_; }
+  const DeviceInfo& info() const { return device_->info(); }
+  const reamp_device_info& publicInfo() const { return publicInfo_; }
+  bool runsKernels() const { return !info().targets.empty(); }
+
+  Queue& defaultQueue() { return defaultQueue_; }
+  BufferPool& memory() { return memory_; }
+  BufferPool& stagingMemory() { return stagingMemory_; }
+
+  reamp_access defaultCpuAccess() const;
+  bool setDefaultCpuAccess(reamp_access access);
+  /// Checks an allocation's access type. For REAMP_ACCESS_AUTO it returns the default, and fixes that.
+  reamp_access resolveCpuAccess(reamp_access access);
+
+  /// Finishes the default queue, frees pooled memory, and forgets the default access type.
+  void reset();
+
+private:
+  void checkCpuAccess(reamp_access access) const;
+
+  std::unique_ptr<Device> device_;
+  reamp_device_info publicInfo_{};
+  Queue defaultQueue_{*this, REAMP_QUEUING_AUTOMATIC};
+  BufferPool memory_;
+  BufferPool stagingMemory_;
+  std::atomic<reamp_access> fixedCpuAccess_{REAMP_ACCESS_AUTO};
+};
+
+} // namespace reamp::runtime

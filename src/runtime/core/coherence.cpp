@@ -1,0 +1,159 @@
+// The state of a source's bytes. Each operation first tries a test on the view's outer bounds, which
+// allocates nothing and settles the usual case, and only then works with exact regions.
+#include "runtime/core/source.h"
+
+#include <algorithm>
+
+namespace reamp::runtime {
+
+bool Source::isCurrent(const Replica& replica, const Layout& layout) const {
+  return replica.valid.covers(layout.begin, layout.end) || discarded_.covers(layout.begin, layout.end) ||
+         (layout.region() - replica.valid - discarded_).empty();
+}
+
+bool Source::mayBeElsewhere(const Layout& layout, const Replica& replica) const {
+  return std::ranges::any_of(replicas_, [&](const Replica& other) {
+    return &other != &replica && other.valid.mayTouch(layout.begin, layout.end);
+  });
+}
+
+Replica* Source::currentReplica(const Layout& layout, Place preferred) {
+  // Discarded values are still worth reading where they survive.
+  auto isValid = [&](const Replica& replica) {
+    return replica.valid.covers(layout.begin, layout.end) || (layout.region() - replica.valid).empty();
+  };
+  if (Replica* replica = findReplica(preferred); replica && isValid(*replica))
+    return replica;
+  if (auto replica = std::ranges::find_if(replicas_, isValid); replica != replicas_.end())
+    return &*replica;
+
+  Region region = layout.region();
+  auto best = std::ranges::max_element(replicas_, {}, [&](const Replica& replica) {
+    bool mayGather = replica.place || !isOverHost_ || isCurrent(replica, layout);
+    return std::pair(mayGather, (region & replica.valid).size());
+  });
+  if (best == replicas_.end())
+    return nullptr;
+  fetch(std::move(region), *best, nullptr, Completion::Now);
+  return &*best;
+}
+
+void Source::fetch(const Layout& layout, Replica& to, Queue* queue, Completion completion) {
+  if (!to.valid.covers(layout.begin, layout.end) && !discarded_.covers(layout.begin, layout.end))
+    fetch(layout.region(), to, queue, completion);
+}
+
+void Source::fetch(Region missing, Replica& to, Queue* queue, Completion completion) {
+  missing -= to.valid;
+  missing -= discarded_;
+  for (Replica& from : replicas_) {
+    Region part = missing & from.valid;
+    if (part.empty())
+      continue;
+    if (to.place)
+      revokeStamps();
+    from.storage.copyTo(to.storage, part.transfers(), queue, completion);
+    to.valid |= part;
+    missing -= part;
+  }
+}
+
+void Source::markWritten(const Layout& layout, Replica& writer) {
+  if (!writer.valid.covers(layout.begin, layout.end) || mayBeElsewhere(layout, writer) ||
+      discarded_.mayTouch(layout.begin, layout.end))
+    markWritten(layout.region(), writer);
+}
+
+void Source::markWritten(const Region& region, Replica& writer) {
+  if (writer.place)
+    revokeStamps();
+  writer.valid |= region;
+  for (Replica& other : replicas_)
+    if (&other != &writer)
+      other.valid -= region;
+  discarded_ -= region;
+}
+
+Fences Source::pendingFences() {
+  Fences fences;
+  for (Replica& replica : replicas_)
+    std::ranges::move(replica.storage.uses().mark(), std::back_inserter(fences));
+  return fences;
+}
+
+void Source::refresh(const Layout& layout) {
+  if (!homeQueue())
+    return;
+  Region region = layout.region();
+  if (wasWrittenDirectly_ && home()) {
+    Replica& host = replicaAt(nullptr);
+    Region direct = region & host.valid;
+    markWritten(direct, host);
+    region -= direct;
+  }
+  markWritten(region, replicaAt(home()));
+}
+
+void Source::discard(const Layout& layout) {
+  if (!isWritable_)
+    return;
+  revokeStamps();
+  discarded_ |= layout.region();
+}
+
+void Source::acquireOnHost(const Layout& layout, Access access) {
+  Replica& host = replicaAt(nullptr);
+  fetch(layout, host, nullptr, Completion::Now);
+  host.storage.uses().awaitOnHost(access);
+  if (access == Access::Write)
+    markWritten(layout, host);
+
+  auto isWholeOrEmpty = [&](const Replica& replica) {
+    return &replica == &host ? replica.valid.covers(0, size_) : replica.valid.empty();
+  };
+  if (discarded_.empty() && host.storage.uses().empty() && std::ranges::all_of(replicas_, isWholeOrEmpty)) {
+    isStampInUse_ = true;
+    isHostOnly_.store(true, std::memory_order_release);
+  }
+}
+
+bool Source::isReadyOnHost(const Layout& layout, Access access) {
+  Replica* host = findReplica(nullptr);
+  if (!host || host->storage.uses().conflictsWith(access) || !isCurrent(*host, layout))
+    return false;
+  if (access == Access::Read)
+    return true;
+  Region region = layout.region();
+  return (region & discarded_).empty() && std::ranges::all_of(replicas_, [&](const Replica& replica) {
+           return &replica == host || (region & replica.valid).empty();
+         });
+}
+
+uint32_t Source::issueStamp(Access access) {
+  isStampInUse_ = true;
+  return hostStamp() - (access == Access::Read ? 1 : 0);
+}
+
+void Source::revokeStamps() {
+  revocations_.store(revocations() + 1, std::memory_order_relaxed);
+  if (!std::exchange(isStampInUse_, false))
+    return;
+  // A thread that reads the new stamp must also see that the source is no longer the host's alone.
+  isHostOnly_.store(false, std::memory_order_relaxed);
+  uint32_t next = hostStamp() + 2;
+  // 1 would match a view that has never been stamped.
+  __atomic_store_n(&head.host_stamp, next == 1 ? 3 : next, __ATOMIC_RELEASE);
+}
+
+void Source::evacuate(Accelerator& accelerator) {
+  Replica* replica = findReplica(&accelerator);
+  if (!replica)
+    return;
+  Replica& host = replicaAt(nullptr);
+  host.storage.uses().awaitOnHost(Access::Write);
+  Region unique = replica->valid - host.valid - discarded_;
+  if (!unique.empty())
+    fetch(std::move(unique), replicaAt(&Accelerator::host()), nullptr, Completion::Now);
+}
+
+} // namespace reamp::runtime

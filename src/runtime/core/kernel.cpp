@@ -1,0 +1,95 @@
+#include "runtime/core/kernel.h"
+
+#include "runtime/support/error.h"
+
+namespace reamp::runtime {
+namespace {
+
+image::KernelImage readImageOf(const reamp_kernel& kernel) {
+  try {
+    return image::readImage({kernel.image, kernel.image_size});
+  } catch (const image::InvalidImage& error) {
+    fail(REAMP_FAILED, "cannot load a kernel: ", error.what());
+  }
+}
+
+} // namespace
+
+Kernel::Kernel(const reamp_kernel& kernel) : kernel_(kernel), image_(readImageOf(kernel)) {}
+
+Kernel& Kernel::of(const reamp_kernel& kernel) {
+  if (!kernel.runtime_state)
+    fail(REAMP_INVALID_ARGUMENT, "the kernel has no word for the runtime's state");
+  std::atomic_ref<void*> state(*kernel.runtime_state);
+  void* known = state.load(std::memory_order_acquire);
+  if (!known) [[unlikely]] {
+    std::unique_ptr<Kernel> fresh(new Kernel(kernel));
+    if (state.compare_exchange_strong(known, fresh.get()))
+      return *fresh.release();
+  }
+  return *static_cast<Kernel*>(known);
+}
+
+std::string Kernel::describe() const {
+  return concat("the kernel at ", image_.file, ":", image_.line);
+}
+
+Kernel::Variants& Kernel::variantsFor(Accelerator& accelerator) {
+  for (;;) {
+    Variants* newest = variants_.load(std::memory_order_acquire);
+    for (Variants* variants = newest; variants; variants = variants->next)
+      if (variants->accelerator == &accelerator)
+        return *variants;
+    std::unique_ptr<Variants> fresh = selectVariants(accelerator);
+    fresh->next = newest;
+    if (variants_.compare_exchange_strong(newest, fresh.get()))
+      return *fresh.release();
+  }
+}
+
+std::unique_ptr<Kernel::Variants> Kernel::selectVariants(Accelerator& accelerator) const {
+  const DeviceInfo& info = accelerator.info();
+  if (!accelerator.runsKernels())
+    fail(REAMP_UNSUPPORTED, "concurrency::parallel_for_each is not supported on the selected accelerator \"",
+         info.description, "\".");
+  if (image_.usesDouble && !info.supportsLimitedDouble)
+    fail(REAMP_UNSUPPORTED, describe(), " uses double, which ", info.path, " does not support");
+
+  auto variants = std::make_unique<Variants>();
+  variants->accelerator = &accelerator;
+  std::vector<std::string_view> targetNames;
+  std::string refusal;
+  for (image::Target target : info.targets) {
+    targetNames.push_back(image::targetName(target));
+    for (const image::Code& code : image_.codes) {
+      if (code.target != target)
+        continue;
+      if (!code.refusal.empty()) {
+        refusal = code.refusal;
+        continue;
+      }
+      variants->bestFirst.emplace_back().code = &code;
+      if (code.assumptions == 0)
+        return variants;
+    }
+  }
+  if (refusal.empty())
+    refusal =
+        concat("it was built without the target", targetNames.size() > 1 ? "s " : " ", listed(targetNames));
+  fail(REAMP_UNSUPPORTED, describe(), " cannot run on ", info.path, ": ", refusal);
+}
+
+const Program& Kernel::program(Accelerator& accelerator, uint32_t facts) {
+  auto variant = variantsFor(accelerator).bestFirst.begin();
+  while (variant->code->assumptions & ~facts)
+    ++variant;
+  Program* known = variant->program.load(std::memory_order_acquire);
+  if (!known) [[unlikely]] {
+    std::unique_ptr<Program> fresh = accelerator.device().load(kernel_, image_, *variant->code);
+    if (variant->program.compare_exchange_strong(known, fresh.get()))
+      return *fresh.release();
+  }
+  return *known;
+}
+
+} // namespace reamp::runtime

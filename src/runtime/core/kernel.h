@@ -1,0 +1,48 @@
+#pragma once
+
+#include "runtime/core/accelerator.h"
+
+#include <deque>
+
+namespace reamp::runtime {
+
+/// What the runtime keeps for a reamp_kernel: its parsed image, and the programs that devices made of it.
+/// Lookups take no lock. Threads that race to fill in the same part each do the work, and one wins.
+class Kernel {
+public:
+  static Kernel& of(const reamp_kernel& kernel);
+
+  const image::KernelImage& image() const { return image_; }
+
+  /// As in "the kernel at blur.cpp:41".
+  std::string describe() const;
+
+  /// Throws unless the accelerator can run the kernel.
+  void checkSupport(Accelerator& accelerator) { variantsFor(accelerator); }
+
+  /// The best variant whose assumptions are among `facts`, which are image::Assumption bits.
+  const Program& program(Accelerator& accelerator, uint32_t facts);
+
+private:
+  struct Variant {
+    const image::Code* code = nullptr;
+    std::atomic<Program*> program{nullptr};
+  };
+
+  struct Variants {
+    Accelerator* accelerator = nullptr;
+    std::deque<Variant> bestFirst;
+    Variants* next = nullptr;
+  };
+
+  explicit Kernel(const reamp_kernel& kernel);
+
+  Variants& variantsFor(Accelerator& accelerator);
+  std::unique_ptr<Variants> selectVariants(Accelerator& accelerator) const;
+
+  reamp_kernel kernel_;
+  image::KernelImage image_;
+  std::atomic<Variants*> variants_{nullptr};
+};
+
+} // namespace reamp::runtime

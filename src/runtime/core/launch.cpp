@@ -1,0 +1,186 @@
+#include "runtime/core/launch.h"
+
+#include "runtime/core/argument_block.h"
+#include "runtime/core/kernel.h"
+#include "runtime/support/error.h"
+
+#include <algorithm>
+
+namespace reamp::runtime {
+namespace {
+
+constexpr uint64_t kMostUntiledPoints = UINT32_MAX;
+constexpr uint64_t kMostTiledPoints = uint64_t{1} << 62;
+
+void checkDomain(const Kernel& kernel, std::span<const int32_t> domain) {
+  const image::KernelImage& image = kernel.image();
+  auto refuse = [&](const auto&... reason) {
+    fail(REAMP_INVALID_DOMAIN, "concurrency::parallel_for_each: the compute domain ", describeExtent(domain),
+         " of ", kernel.describe(), reason...);
+  };
+  if (std::ranges::min(domain) < 1)
+    refuse(" has a dimension that is not positive");
+
+  uint64_t most = image.isTiled() ? kMostTiledPoints : kMostUntiledPoints;
+  uint64_t points = 1;
+  for (uint64_t size : domain)
+    if (__builtin_mul_overflow(points, size, &points) || points > most)
+      refuse(" has more than ", most, " points");
+
+  for (size_t axis = 0; image.isTiled() && axis < std::min<size_t>(domain.size(), 3); ++axis)
+    if (size_t d = domain.size() - 1 - axis; domain[d] % image.tile[axis] != 0)
+      refuse(" is not a whole number of tiles: ", image.tile[axis], " does not divide ", domain[d],
+             "; use pad() or truncate()");
+}
+
+Capture readCapture(const Kernel& kernel, const image::Slot& slot, const char* closure) {
+  const char* place = closure + slot.captureOffset;
+  const auto* view = reinterpret_cast<const reamp_view*>(place);
+  if (slot.kind == image::CaptureKind::ArrayReference)
+    view = *reinterpret_cast<const reamp_view* const*>(place);
+  try {
+    View checked({view, slot.rank, slot.elementSize});
+    // The compiler calls a slot written when it cannot rule that out.
+    bool writes = slot.written && checked.source.isWritable();
+    return {view, &checked.source, checked.layout, slot.read || slot.written, writes, 0, nullptr, nullptr};
+  } catch (const Error& error) {
+    fail(error.status(), kernel.describe(), " captures '", slot.name, "', but ", error.what());
+  }
+}
+
+Queue& chooseQueue(const LaunchRequest& request, Kernel& kernel, std::span<const Capture> captures) {
+  Queue* queue = request.queue;
+  for (size_t i = 0; i < captures.size(); ++i) {
+    const image::Slot& slot = kernel.image().slots[i];
+    Queue* home = captures[i].source->homeQueue();
+    if (slot.kind != image::CaptureKind::ArrayReference || !home || home == queue)
+      continue;
+    if (!queue) {
+      queue = home;
+      continue;
+    }
+    kernel.checkSupport(queue->accelerator());
+    if (!request.queue)
+      kernel.checkSupport(home->accelerator());
+    fail(REAMP_INVALID_ARGUMENT, "concurrency::parallel_for_each: ", kernel.describe(),
+         " captures the array '", slot.name, "', which lives on another accelerator_view (of ",
+         home->accelerator().info().path, ") than the launch (of ", queue->accelerator().info().path, ")");
+  }
+  return queue ? *queue : request.defaultQueue();
+}
+
+bool overlapInProgramMemory(const Source& a, const Source& b) {
+  auto aBegin = reinterpret_cast<uintptr_t>(a.programMemory());
+  auto bBegin = reinterpret_cast<uintptr_t>(b.programMemory());
+  return &a != &b && aBegin && bBegin && aBegin < bBegin + b.size() && bBegin < aBegin + a.size();
+}
+
+/// Distinct sources never alias on a GPU. So where a device works in place, a written source whose memory
+/// overlaps another's gets a replica of its own.
+void choosePlaces(std::span<Capture> captures, Accelerator& accelerator) {
+  for (Capture& capture : captures)
+    capture.place = placeOf(accelerator);
+  for (const Capture& writer : captures) {
+    auto collides = [&](const Capture& other) {
+      return other.isUsed && overlapInProgramMemory(*writer.source, *other.source);
+    };
+    if (!writer.place && writer.writes && std::ranges::any_of(captures, collides))
+      for (Capture& capture : captures)
+        if (capture.source == writer.source)
+          capture.place = &accelerator;
+  }
+}
+
+/// Holds each source that the kernel uses, once. Taking them in the order of their addresses avoids deadlock.
+class SourceLocks {
+public:
+  explicit SourceLocks(std::span<const Capture> captures) : sources_(captures.size()) {
+    for (size_t i = 0; i < captures.size(); ++i)
+      if (captures[i].firstAlias == i)
+        sources_[count_++] = captures[i].source;
+    std::ranges::sort(held());
+    std::ranges::for_each(held(), &Source::lock);
+  }
+  ~SourceLocks() { std::ranges::for_each(held(), &Source::unlock); }
+
+private:
+  std::span<Source*> held() const { return sources_.items().first(count_); }
+
+  InlineArray<Source*, kUsualCaptures> sources_;
+  size_t count_ = 0;
+};
+
+void submit(Kernel& kernel, Queue& queue, const LaunchRequest& request, std::span<const Capture> captures,
+            const auto& beforeLaunch) {
+  ArgumentBlock block(kernel.image(), request.closure, request.domain, captures);
+  const Program& program = kernel.program(queue.accelerator(), block.facts());
+  Stream& stream = queue.stream();
+  beforeLaunch();
+  stream.launch({kernel.image(), program, block.data(), block.buffers()});
+  queue.submitted();
+}
+
+// The sources are not held while the kernel runs, so threads that share their inputs run side by side.
+void launchInPlace(Kernel& kernel, Queue& queue, const LaunchRequest& request,
+                   std::span<const Capture> captures) {
+  for (const Capture& capture : captures) {
+    if (!capture.isUsed || capture.source->isHostOnly())
+      continue;
+    std::lock_guard lock(*capture.source);
+    capture.source->acquireOnHost(capture.layout, capture.writes ? Access::Write : Access::Read);
+  }
+  submit(kernel, queue, request, captures, [] {});
+}
+
+void launchOnReplicas(Kernel& kernel, Queue& queue, const LaunchRequest& request,
+                      std::span<Capture> captures) {
+  SourceLocks locks(captures);
+  for (Capture& capture : captures) {
+    if (!capture.isUsed)
+      continue;
+    capture.replica = &capture.source->replicaAt(capture.place);
+    capture.source->fetch(capture.layout, *capture.replica, &queue, Completion::Now);
+  }
+  submit(kernel, queue, request, captures, [&] {
+    for (const Capture& capture : captures) {
+      Access access = capture.writes ? Access::Write : Access::Read;
+      if (capture.isUsed && queue.accelerator().info().isSynchronous)
+        capture.replica->storage.uses().awaitOnHost(access);
+      else if (capture.isUsed)
+        capture.replica->storage.uses().add(queue, access);
+    }
+  });
+  for (const Capture& capture : captures)
+    if (capture.writes)
+      capture.source->markWritten(capture.layout, *capture.replica);
+}
+
+} // namespace
+
+void launch(const LaunchRequest& request) {
+  Kernel& kernel = Kernel::of(request.kernel);
+  const image::KernelImage& image = kernel.image();
+  if (request.domain.size() != image.rank || request.closure.size() != image.closureSize)
+    fail(REAMP_INVALID_ARGUMENT, kernel.describe(), " has rank ", image.rank, " and an object of ",
+         image.closureSize, " bytes, but was given rank ", request.domain.size(), " and ",
+         request.closure.size(), " bytes");
+  checkDomain(kernel, request.domain);
+
+  InlineArray<Capture, kUsualCaptures> storage(image.slots.size());
+  std::span<Capture> captures = storage.items();
+  for (size_t i = 0; i < captures.size(); ++i) {
+    captures[i] = readCapture(kernel, image.slots[i], request.closure.data());
+    while (captures[captures[i].firstAlias].source != captures[i].source)
+      ++captures[i].firstAlias;
+  }
+
+  Queue& queue = chooseQueue(request, kernel, captures);
+  kernel.checkSupport(queue.accelerator());
+  choosePlaces(captures, queue.accelerator());
+  if (std::ranges::none_of(captures, &Capture::place))
+    launchInPlace(kernel, queue, request, captures);
+  else
+    launchOnReplicas(kernel, queue, request, captures);
+}
+
+} // namespace reamp::runtime

@@ -1,0 +1,28 @@
+#include "runtime/core/queue.h"
+
+#include "runtime/core/accelerator.h"
+
+namespace reamp::runtime {
+
+Stream& Queue::start() {
+  std::unique_ptr<Stream> fresh = accelerator_.device().createStream();
+  Stream* rival = nullptr;
+  return stream_.compare_exchange_strong(rival, fresh.get()) ? *fresh.release() : *rival;
+}
+
+void Queue::flush() {
+  if (Stream* stream = stream_.load())
+    stream->flush();
+}
+
+void Queue::finish() {
+  if (Stream* stream = stream_.load())
+    stream->finish();
+}
+
+std::shared_ptr<Fence> Queue::mark() {
+  Stream* stream = stream_.load();
+  return stream ? stream->mark() : nullptr;
+}
+
+} // namespace reamp::runtime

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "runtime/device/device.h"
+#include "runtime/support/counted.h"
+
+struct reamp_queue {};
+
+namespace reamp::runtime {
+
+class Accelerator;
+
+/// An accelerator_view. Its stream starts with the first command, so that merely looking at a device's
+/// default view costs no driver context.
+class Queue final : public reamp_queue, public Counted<Queue> {
+public:
+  Queue(Accelerator& accelerator, reamp_queuing_mode mode) : accelerator_(accelerator), mode_(mode) {}
+  ~Queue() { delete stream_.load(); }
+
+  Accelerator& accelerator() const { return accelerator_; }
+  reamp_queuing_mode mode() const { return mode_; }
+
+  Stream& stream() {
+    Stream* stream = stream_.load(std::memory_order_acquire);
+    return stream ? *stream : start();
+  }
+
+  /// To be called after each command.
+  void submitted() {
+    if (mode_ == REAMP_QUEUING_IMMEDIATE)
+      flush();
+  }
+
+  void flush();
+  void finish();
+  std::shared_ptr<Fence> mark();
+
+private:
+  Stream& start();
+
+  Accelerator& accelerator_;
+  reamp_queuing_mode mode_;
+  std::atomic<Stream*> stream_{nullptr};
+};
+
+} // namespace reamp::runtime

@@ -1,0 +1,172 @@
+#include "runtime/core/registry.h"
+
+#include "runtime/support/environment.h"
+#include "runtime/support/error.h"
+
+#include <algorithm>
+
+namespace reamp::runtime {
+namespace {
+
+constexpr const char* kDefaultVariable = "CPPAMP_DEFAULT_ACCELERATOR";
+constexpr const char* kAsGpuVariable = "REAMP_AS_GPU";
+
+bool isCalled(const DeviceInfo& info, const std::string& path) {
+  return !path.empty() && (path == info.path || path == info.ampPath);
+}
+
+} // namespace
+
+Registry::Registry(std::vector<Driver> drivers, std::function<bool()> hasGpu)
+    : entries_(drivers.size()), hasGpu_(std::move(hasGpu)), asGpu_(environmentText(kAsGpuVariable)) {
+  for (size_t i = 0; i < drivers.size(); ++i)
+    entries_[i].driver = std::move(drivers[i]);
+}
+
+const std::vector<Accelerator*>& Registry::open(Entry& entry) {
+  if (std::exchange(entry.isOpen, true))
+    return entry.accelerators;
+  try {
+    for (std::unique_ptr<Device>& device : entry.driver.open()) {
+      bool posesAsGpu = isCalled(device->info(), asGpu_.value_or(""));
+      entry.accelerators.push_back(new Accelerator(std::move(device), posesAsGpu));
+    }
+  } catch (const Error& error) {
+    entry.status = error.status();
+    entry.problem = error.what();
+  }
+  return entry.accelerators;
+}
+
+// A CPU driver fails only through a bad setting, and no other device may quietly stand in for it.
+const std::vector<Accelerator*>& Registry::openOrFail(Entry& entry) {
+  if (open(entry).empty())
+    fail(entry.status, "the ", entry.driver.name, " device is not usable: ", entry.problem);
+  return entry.accelerators;
+}
+
+std::vector<Accelerator*> Registry::everything() {
+  std::vector<Accelerator*> all;
+  for (Entry& entry : entries_)
+    std::ranges::copy(open(entry), std::back_inserter(all));
+  all.push_back(&Accelerator::host());
+  return all;
+}
+
+std::vector<Accelerator*> Registry::realGpus() {
+  std::vector<Accelerator*> gpus;
+  if (!hasGpu_())
+    return gpus;
+  for (Entry& entry : entries_) {
+    if (!entry.driver.isForGpus)
+      continue;
+    for (Accelerator* candidate : open(entry)) {
+      const DeviceInfo& info = candidate->info();
+      auto isSame = [&](Accelerator* gpu) { return gpu->info().hardwareId == info.hardwareId; };
+      if (!info.isEmulated && (info.hardwareId.empty() || std::ranges::none_of(gpus, isSame)))
+        gpus.push_back(candidate);
+    }
+  }
+  return gpus;
+}
+
+Accelerator& Registry::lookUp(const std::string& path, const char* origin) {
+  if (isCalled(Accelerator::host().info(), path))
+    return Accelerator::host();
+  std::string reason;
+  for (Entry& entry : entries_) {
+    const Driver& driver = entry.driver;
+    bool isNamed = path == driver.name || path == driver.alias || path.starts_with(driver.name + ":");
+    if (!isNamed || path.empty())
+      continue;
+    for (Accelerator* accelerator : driver.isForGpus ? open(entry) : openOrFail(entry))
+      if (isCalled(accelerator->info(), path))
+        return *accelerator;
+    if (!entry.problem.empty())
+      reason = concat(" (", entry.problem, ")");
+  }
+
+  std::vector<std::string> known;
+  for (Accelerator* accelerator : everything()) {
+    const DeviceInfo& info = accelerator->info();
+    known.push_back(info.ampPath.empty() ? info.path : concat(info.path, " (", info.ampPath, ")"));
+  }
+  fail(REAMP_INVALID_ARGUMENT, origin, " is '", path, "', but there is no such device", reason,
+       "; the devices are ", listed(known));
+}
+
+Accelerator* Registry::posingGpu() {
+  if (!asGpu_)
+    return nullptr;
+  Accelerator& accelerator = lookUp(*asGpu_, kAsGpuVariable);
+  if (!accelerator.runsKernels())
+    fail(REAMP_INVALID_ARGUMENT, kAsGpuVariable, " is '", *asGpu_, "', which runs no kernels");
+  return &accelerator;
+}
+
+Accelerator& Registry::currentDefault() {
+  if (Accelerator* fixed = fixedDefault_)
+    return *fixed;
+  if (Accelerator* posing = posingGpu())
+    return *posing;
+  if (std::string path = environmentText(kDefaultVariable).value_or("default"); path != "default")
+    return lookUp(path, kDefaultVariable);
+  if (std::vector<Accelerator*> gpus = realGpus(); !gpus.empty())
+    return **std::ranges::max_element(gpus, {}, [](Accelerator* gpu) {
+      return std::pair(gpu->info().dedicatedMemory, !gpu->info().hasDisplay);
+    });
+  auto firstForCpus =
+      std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.driver.isForGpus; });
+  return *openOrFail(*firstForCpus).front();
+}
+
+std::vector<Accelerator*> Registry::list(reamp_listing listing) {
+  std::lock_guard lock(mutex_);
+  if (listing == REAMP_LIST_EVERYTHING)
+    return everything();
+  Accelerator* posing = posingGpu();
+  std::vector<Accelerator*> all = posing ? std::vector{posing} : realGpus();
+  for (Entry& entry : entries_)
+    if (!entry.driver.isForGpus)
+      std::ranges::remove_copy(openOrFail(entry), std::back_inserter(all), posing);
+  all.push_back(&Accelerator::host());
+  return all;
+}
+
+std::vector<reamp_driver_problem> Registry::problems() {
+  std::lock_guard lock(mutex_);
+  std::vector<reamp_driver_problem> problems;
+  for (Entry& entry : entries_)
+    if (open(entry).empty())
+      problems.push_back({entry.driver.name.c_str(), entry.problem.c_str()});
+  return problems;
+}
+
+Accelerator& Registry::find(const std::string& path) {
+  std::lock_guard lock(mutex_);
+  return path == "default" ? currentDefault() : lookUp(path, "the device path");
+}
+
+bool Registry::setDefault(const std::string& path) {
+  Accelerator& accelerator = find(path);
+  Accelerator* unset = nullptr;
+  return fixedDefault_.compare_exchange_strong(unset, &accelerator);
+}
+
+Accelerator& Registry::fixDefault() {
+  setDefault("default");
+  return *fixedDefault_;
+}
+
+void Registry::reset() {
+  std::vector<Accelerator*> opened = {&Accelerator::host()};
+  {
+    std::lock_guard lock(mutex_);
+    for (const Entry& entry : entries_)
+      std::ranges::copy(entry.accelerators, std::back_inserter(opened));
+    fixedDefault_ = nullptr;
+  }
+  std::ranges::for_each(opened, &Accelerator::reset);
+}
+
+} // namespace reamp::runtime

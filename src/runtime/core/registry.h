@@ -1,0 +1,57 @@
+#pragma once
+
+#include "runtime/core/accelerator.h"
+
+#include <optional>
+
+namespace reamp::runtime {
+
+/// The devices of a process, and the choice of its default. A driver is opened only when an answer needs it.
+class Registry {
+public:
+  /// `drivers` stand best first. `hasGpu` says whether looking for a GPU is worth opening drivers.
+  Registry(std::vector<Driver> drivers, std::function<bool()> hasGpu);
+
+  std::vector<Accelerator*> list(reamp_listing listing);
+  std::vector<reamp_driver_problem> problems();
+
+  Accelerator& find(const std::string& path);
+  bool setDefault(const std::string& path);
+
+  /// The default device, which can then no longer be set.
+  Accelerator& useDefault() {
+    Accelerator* fixed = fixedDefault_.load(std::memory_order_acquire);
+    return fixed ? *fixed : fixDefault();
+  }
+
+  /// amp_uninitialize.
+  void reset();
+
+private:
+  struct Entry {
+    Driver driver;
+    bool isOpen = false;
+    std::vector<Accelerator*> accelerators;
+    reamp_status status = REAMP_OK;
+    std::string problem;
+  };
+
+  Accelerator& fixDefault();
+
+  // These need the lock.
+  const std::vector<Accelerator*>& open(Entry& entry);
+  const std::vector<Accelerator*>& openOrFail(Entry& entry);
+  std::vector<Accelerator*> everything();
+  std::vector<Accelerator*> realGpus();
+  Accelerator& lookUp(const std::string& path, const char* origin);
+  Accelerator* posingGpu();
+  Accelerator& currentDefault();
+
+  std::mutex& mutex_ = newForkSafeMutex();
+  std::vector<Entry> entries_;
+  std::function<bool()> hasGpu_;
+  std::optional<std::string> asGpu_;
+  std::atomic<Accelerator*> fixedDefault_{nullptr};
+};
+
+} // namespace reamp::runtime

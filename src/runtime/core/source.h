@@ -1,0 +1,128 @@
+#pragma once
+
+#include "runtime/core/layout.h"
+#include "runtime/core/references.h"
+#include "runtime/core/storage.h"
+
+#include <forward_list>
+
+namespace reamp::runtime {
+
+/// Where a copy of a source lives: in a device's own memory, or on the host if null.
+using Place = Accelerator*;
+
+inline Place placeOf(Accelerator& accelerator) {
+  return accelerator.info().worksInPlace ? nullptr : &accelerator;
+}
+
+/// A source's memory at one place, and the bytes of it that are current.
+struct Replica {
+  Place place = nullptr;
+  Storage storage;
+  Region valid;
+};
+
+/// The data behind an array or a family of views, and the state that keeps its replicas coherent.
+///
+/// Every byte is valid in at least one replica, or else is discarded. A discarded byte is never moved, but
+/// stays valid where it was until it is written.
+class Source final : public reamp_source {
+public:
+  static std::unique_ptr<Source> overHost(const void* data, uint64_t size, bool writable);
+  static std::unique_ptr<Source> homeless(uint64_t size);
+  static std::unique_ptr<Source> array(Queue& queue, uint64_t size, reamp_access cpuAccess);
+  static std::unique_ptr<Source> staging(Queue& queue, Queue& associated, uint64_t size);
+
+  /// Removes a reference. The last one writes back to the program's memory, and destroys the source.
+  void release() noexcept;
+
+  uint64_t id() const { return id_; }
+  uint64_t size() const { return size_; }
+  bool isWritable() const { return isWritable_; }
+  /// Null unless the home is the program's own memory.
+  const char* programMemory() const { return isOverHost_ ? head.host_data : nullptr; }
+  Queue* homeQueue() const { return homeQueue_.get(); }
+  Queue* associatedQueue() const { return associatedQueue_.get() ? associatedQueue_.get() : homeQueue(); }
+  Place home() const { return homeQueue() ? placeOf(homeQueue()->accelerator()) : nullptr; }
+  reamp_access cpuAccess() const { return cpuAccess_; }
+
+  /// Whether the host may do anything to any byte at once. That needs no lock, and no change of state.
+  bool isHostOnly() const { return isHostOnly_.load(std::memory_order_acquire); }
+  uint32_t hostStamp() const { return __atomic_load_n(&head.host_stamp, __ATOMIC_ACQUIRE); }
+  /// Grows with each operation that may take rights from the host.
+  uint64_t revocations() const { return revocations_.load(std::memory_order_relaxed); }
+
+  /// The rest needs this lock.
+  void lock() { mutex_.lock(); }
+  bool try_lock() { return mutex_.try_lock(); } // NOLINT(readability-identifier-naming)
+  void unlock() { mutex_.unlock(); }
+
+  Replica& replicaAt(Place place);
+  Replica* findReplica(Place place);
+  /// Whether the replica has all of the elements that are not discarded.
+  bool isCurrent(const Replica& replica, const Layout& layout) const;
+  /// The replica to read from, preferably at `preferred`. If none is current, it gathers the elements at one
+  /// that is not the program's memory. Null if there is no replica at all.
+  Replica* currentReplica(const Layout& layout, Place preferred);
+
+  /// Brings the stale elements to `to`, on `queue` if that is possible.
+  void fetch(const Layout& layout, Replica& to, Queue* queue, Completion completion);
+  /// Makes `writer` the only valid replica of the elements.
+  void markWritten(const Layout& layout, Replica& writer);
+  void markWritten(const Region& region, Replica& writer);
+
+  /// The ends of all commands that may still be using the source.
+  Fences pendingFences();
+
+  void refresh(const Layout& layout);
+  void discard(const Layout& layout);
+
+  /// Makes the elements ready for the host's direct use.
+  void acquireOnHost(const Layout& layout, Access access);
+  bool isReadyOnHost(const Layout& layout, Access access);
+  /// The stamp for a view that is ready on the host.
+  uint32_t issueStamp(Access access);
+  /// Sends every host access through the runtime again.
+  void revokeStamps();
+
+  /// Notes that the host wrote through the array itself, which makes its host replica a part of its home.
+  void noteDirectHostWrite() { wasWrittenDirectly_ = true; }
+
+  /// Moves what only `accelerator` has into the runtime's own host memory.
+  void evacuate(Accelerator& accelerator);
+
+private:
+  explicit Source(uint64_t size);
+
+  void fetch(Region missing, Replica& to, Queue* queue, Completion completion);
+  /// Exact unless it says yes.
+  bool mayBeElsewhere(const Layout& layout, const Replica& replica) const;
+  void writeBack() noexcept;
+
+  std::atomic<bool> isHostOnly_{false};
+  bool isOverHost_ = false;
+  bool isWritable_ = true;
+  reamp_access cpuAccess_ = REAMP_ACCESS_READ_WRITE;
+  uint64_t size_;
+  uint64_t id_;
+  Ref<Queue> homeQueue_;
+  Ref<Queue> associatedQueue_;
+  std::atomic<uint64_t> revocations_{0};
+
+  std::mutex mutex_;
+  std::forward_list<Replica> replicas_; ///< Those that the host can address stand first.
+  Region discarded_;
+  bool isStampInUse_ = false;
+  bool wasWrittenDirectly_ = false;
+  bool isWatched_ = false;
+};
+
+/// A checked view.
+struct View {
+  Source& source;
+  Layout layout;
+
+  explicit View(reamp_view_ref view);
+};
+
+} // namespace reamp::runtime

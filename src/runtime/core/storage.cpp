@@ -1,0 +1,103 @@
+#include "runtime/core/storage.h"
+
+#include <algorithm>
+
+namespace reamp::runtime {
+namespace {
+
+constexpr uint64_t kRelayBytes = uint64_t{32} << 20;
+
+} // namespace
+
+Storage::~Storage() {
+  if (pool_)
+    pool_->give(std::move(block_));
+}
+
+void Storage::allocate(Accelerator& owner, uint64_t size) {
+  take(owner, owner.memory(), size);
+}
+
+void Storage::allocateStaging(Accelerator& owner, uint64_t size) {
+  take(owner, owner.stagingMemory(), size);
+}
+
+void Storage::take(Accelerator& owner, BufferPool& pool, uint64_t size) {
+  block_ = pool.take(size);
+  pool_ = &pool;
+  owner_ = &owner;
+  host_ = block_.buffer->host;
+  if (host_)
+    uses().awaitOnHost(Access::Write);
+}
+
+Queue& Storage::chooseQueue(Queue* preferred) {
+  if (preferred && &preferred->accelerator() == owner_)
+    return *preferred;
+  Queue* latest = uses().latestQueue();
+  return latest ? *latest : owner_->defaultQueue();
+}
+
+HostMemory Storage::hostMemoryFor(const Queue& queue) const {
+  return {host_, owner_ == &queue.accelerator()};
+}
+
+void Storage::copyTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred,
+                     Completion completion) {
+  if (host_ && to.host_) {
+    uses().awaitOnHost(Access::Read);
+    to.uses().awaitOnHost(Access::Write);
+    for (const Transfer& transfer : transfers)
+      copyOnHost(host_, to.host_, transfer);
+  } else if (host_) {
+    uploadTo(to, transfers, to.chooseQueue(preferred));
+  } else if (to.host_) {
+    downloadTo(to, transfers, chooseQueue(preferred), completion);
+  } else if (owner_ == to.owner_) {
+    Queue& queue = to.chooseQueue(preferred);
+    uses().add(queue, Access::Read);
+    to.uses().add(queue, Access::Write);
+    queue.stream().copy(*buffer(), *to.buffer(), transfers);
+    queue.submitted();
+  } else {
+    relayTo(to, transfers, preferred);
+  }
+}
+
+void Storage::uploadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue) {
+  HostMemory memory = hostMemoryFor(queue);
+  if (memory.isStaging)
+    uses().add(queue, Access::Read);
+  else
+    uses().awaitOnHost(Access::Read);
+  to.uses().add(queue, Access::Write);
+  queue.stream().upload(memory, *to.buffer(), transfers);
+  uses().mark();
+  queue.submitted();
+}
+
+void Storage::downloadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue,
+                         Completion completion) {
+  uses().add(queue, Access::Read);
+  if (completion == Completion::Now)
+    to.uses().awaitOnHost(Access::Write);
+  else
+    to.uses().add(queue, Access::Write);
+  queue.stream().download(*buffer(), to.hostMemoryFor(queue), transfers, completion);
+  to.uses().mark();
+}
+
+// Devices know nothing of each other, so the bytes pass through the host.
+void Storage::relayTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred) {
+  uint64_t largest = std::ranges::max(transfers, {}, &Transfer::bytes).bytes();
+  Storage relay;
+  relay.allocate(Accelerator::host(), std::min(largest, kRelayBytes));
+  for (const Transfer& transfer : transfers) {
+    splitTransfer(transfer, kRelayBytes, [&](const Transfer& piece) {
+      downloadTo(relay, {{piece.packing()}}, chooseQueue(preferred), Completion::Now);
+      relay.uploadTo(to, {{piece.unpacking()}}, to.chooseQueue(preferred));
+    });
+  }
+}
+
+} // namespace reamp::runtime

@@ -1,0 +1,142 @@
+// What a back end implements. Coherence, ordering between queues, pooling, argument blocks and the choice of
+// code are all in the core, so a device knows neither AMP nor another device.
+//
+// Every operation may be called from several threads at once, and reports a failure by throwing Error.
+#pragma once
+
+#include "image/kernel_image.h"
+#include "runtime/device/transfer.h"
+
+#include <reamp/runtime.h>
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace reamp::runtime {
+
+struct DeviceInfo {
+  std::string path;
+  std::string ampPath; ///< The name that the device had on Windows, if any.
+  std::string description;
+  std::string hardwareId; ///< Equal for one GPU under several drivers. Empty if unknown.
+  uint32_t version = 0;
+  uint64_t dedicatedMemory = 0; ///< In bytes.
+  uint64_t poolLimit = 0;       ///< The most bytes of released buffers that are worth keeping.
+
+  std::vector<image::Target> targets; ///< The code that it runs, best first.
+
+  bool isEmulated = false;
+  bool hasDisplay = false;
+  bool supportsDouble = true;
+  bool supportsLimitedDouble = true;
+  bool supportsCpuAccess = false;
+  reamp_access defaultCpuAccess = REAMP_ACCESS_NONE;
+
+  /// Its commands have finished when their calls return.
+  bool isSynchronous = false;
+  /// Its kernels use the host's copy of the data, so it needs none of its own. Implies `isSynchronous`.
+  bool worksInPlace = false;
+};
+
+/// The core destroys a buffer only after the commands that use it have finished.
+class Buffer {
+public:
+  virtual ~Buffer() = default;
+
+  /// What the core adds a view's origin to for SlotBinding::address: 0 on a device without addresses.
+  uint64_t address = 0;
+  /// Set if the core may use the memory directly: for staging buffers, and on a synchronous device.
+  char* host = nullptr;
+};
+
+/// A point in a stream. It is reached without any further call.
+class Fence {
+public:
+  virtual ~Fence() = default;
+
+  /// Returns whether the commands before it finished within the time, which may be REAMP_WAIT_FOREVER.
+  virtual bool wait(uint64_t nanoseconds) = 0;
+};
+
+/// One image::Code, ready to run. It lasts as long as the process.
+class Program {
+public:
+  virtual ~Program() = default;
+};
+
+struct Launch {
+  const image::KernelImage& image;
+  const Program& program;
+  /// The finished argument block. It is padded to kArgumentAlignment, may be changed, and ends with the call.
+  char* arguments;
+  /// One for each slot, and equal for slots that share a source. Null for a slot that the kernel does not
+  /// touch, and for the program's own host memory.
+  std::span<Buffer* const> buffers;
+};
+
+/// Host memory in a transfer.
+struct HostMemory {
+  char* data = nullptr;
+  bool isStaging = false; ///< It stems from this device's allocateStaging.
+};
+
+enum class Completion { Now, Later };
+
+/// Commands that run in the order of their calls. It is destroyed when the core has no more use for it, which
+/// need not be after they have finished.
+class Stream {
+public:
+  virtual ~Stream() = default;
+
+  /// `from` has been read when the call returns, unless it is staging memory.
+  virtual void upload(HostMemory from, Buffer& to, std::span<const Transfer> transfers) = 0;
+  virtual void download(Buffer& from, HostMemory to, std::span<const Transfer> transfers,
+                        Completion completion) = 0;
+  /// The buffers may be the same, but then the bytes are not.
+  virtual void copy(Buffer& from, Buffer& to, std::span<const Transfer> transfers) = 0;
+  virtual void launch(const Launch& launch) = 0;
+
+  /// Null if everything has finished.
+  virtual std::shared_ptr<Fence> mark() = 0;
+  /// Holds back later commands until a fence of the same device is reached.
+  virtual void waitFor(Fence& fence) = 0;
+  /// Starts what has been batched.
+  virtual void flush() = 0;
+  virtual void finish() = 0;
+};
+
+/// Constructing one must be cheap, since listing devices does it. It lasts as long as the process.
+class Device {
+public:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+  virtual ~Device() = default;
+
+  const DeviceInfo& info() const { return info_; }
+
+  /// Aligned to 64 bytes or more, with any contents.
+  virtual std::unique_ptr<Buffer> allocate(uint64_t size) = 0;
+  /// Host memory that this device transfers fastest.
+  virtual std::unique_ptr<Buffer> allocateStaging(uint64_t size) = 0;
+  virtual std::unique_ptr<Stream> createStream() = 0;
+  virtual std::unique_ptr<Program> load(const reamp_kernel& kernel, const image::KernelImage& image,
+                                        const image::Code& code) = 0;
+
+private:
+  DeviceInfo info_;
+};
+
+using DeviceList = std::vector<std::unique_ptr<Device>>;
+
+/// A family of devices, whose paths are `name` or `name:N`.
+struct Driver {
+  std::string name;
+  std::string alias; ///< The DeviceInfo::ampPath of its device, if any.
+  bool isForGpus = false;
+  /// Returns at least one device, or throws an Error that says why the driver is not usable.
+  std::function<DeviceList()> open;
+};
+
+} // namespace reamp::runtime

@@ -1,0 +1,123 @@
+#include "runtime/device/host_device.h"
+
+#include "runtime/support/error.h"
+#include "runtime/support/per_thread.h"
+
+#include <cstdlib>
+#include <sys/mman.h>
+
+namespace reamp::runtime {
+namespace {
+
+constexpr uint64_t kHugePage = uint64_t{2} << 20;
+constexpr uint64_t kPoolLimit = uint64_t{256} << 20;
+
+class HostBuffer final : public Buffer {
+public:
+  explicit HostBuffer(uint64_t size) {
+    if (posix_memalign(&allocation_, image::kScratchAlignment, size) != 0)
+      fail(REAMP_OUT_OF_MEMORY, "cannot allocate ", size, " bytes of host memory");
+    host = static_cast<char*>(allocation_);
+    address = reinterpret_cast<uintptr_t>(host);
+    // Huge pages make the first touch several times cheaper.
+    uint64_t skipped = -address % kHugePage;
+    if (size >= skipped + 2 * kHugePage)
+      madvise(host + skipped, (size - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+  HostBuffer(const HostBuffer&) = delete;
+  HostBuffer& operator=(const HostBuffer&) = delete;
+  ~HostBuffer() override { std::free(allocation_); }
+
+private:
+  void* allocation_ = nullptr;
+};
+
+class Scratch {
+public:
+  char* atLeast(uint32_t size) {
+    if (size > size_) {
+      buffer_ = std::make_unique<HostBuffer>(size);
+      size_ = size;
+    }
+    return buffer_->host;
+  }
+
+private:
+  std::unique_ptr<HostBuffer> buffer_;
+  uint32_t size_ = 0;
+};
+
+class HostStream final : public Stream {
+public:
+  explicit HostStream(HostDevice& device) : device_(device) {}
+
+  void upload(HostMemory from, Buffer& to, std::span<const Transfer> transfers) override {
+    copyAll(from.data, to.host, transfers);
+  }
+  void download(Buffer& from, HostMemory to, std::span<const Transfer> transfers, Completion) override {
+    copyAll(from.host, to.data, transfers);
+  }
+  void copy(Buffer& from, Buffer& to, std::span<const Transfer> transfers) override {
+    copyAll(from.host, to.host, transfers);
+  }
+  void launch(const Launch& launch) override { device_.run(launch); }
+  std::shared_ptr<Fence> mark() override { return nullptr; }
+  void waitFor(Fence&) override {}
+  void flush() override {}
+  void finish() override {}
+
+private:
+  static void copyAll(const char* from, char* to, std::span<const Transfer> transfers) {
+    for (const Transfer& transfer : transfers)
+      copyOnHost(from, to, transfer);
+  }
+
+  HostDevice& device_;
+};
+
+DeviceInfo withHostTraits(DeviceInfo info) {
+  info.version = REAMP_VERSION_MAJOR << 16 | REAMP_VERSION_MINOR;
+  info.poolLimit = kPoolLimit;
+  info.isEmulated = true;
+  info.supportsCpuAccess = true;
+  info.isSynchronous = true;
+  return info;
+}
+
+} // namespace
+
+void HostProgram::run(const char* arguments, const image::CpuWork& work) const {
+  entry_(arguments, &work, scratchSize_ == 0 ? nullptr : perThread<Scratch>().atLeast(scratchSize_));
+}
+
+image::CpuWork wholeWork(const Launch& launch) {
+  const auto& header = *reinterpret_cast<const image::LaunchHeader*>(launch.arguments);
+  image::CpuWork work{};
+  for (int axis = 0; axis < 3; ++axis)
+    work.end[axis] = launch.image.isTiled() ? header.size[axis] / launch.image.tile[axis] : header.size[axis];
+  return work;
+}
+
+HostDevice::HostDevice(DeviceInfo info) : Device(withHostTraits(std::move(info))) {}
+
+std::unique_ptr<Buffer> HostDevice::allocate(uint64_t size) {
+  return std::make_unique<HostBuffer>(size);
+}
+
+std::unique_ptr<Stream> HostDevice::createStream() {
+  return std::make_unique<HostStream>(*this);
+}
+
+std::unique_ptr<Program> HostDevice::load(const reamp_kernel& kernel, const image::KernelImage& image,
+                                          const image::Code& code) {
+  if (!kernel.native_code || !kernel.native_code[code.nativeIndex])
+    fail(REAMP_FAILED, "the machine code of the kernel at ", image.file, ":", image.line, " is missing");
+  return std::make_unique<HostProgram>(
+      reinterpret_cast<image::CpuEntry>(kernel.native_code[code.nativeIndex]), code.scratchSize);
+}
+
+void HostDevice::run(const Launch& launch) {
+  static_cast<const HostProgram&>(launch.program).run(launch.arguments, wholeWork(launch));
+}
+
+} // namespace reamp::runtime

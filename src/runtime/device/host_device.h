@@ -1,0 +1,44 @@
+// What the devices that run on the host's own processors have in common.
+#pragma once
+
+#include "image/launch_abi.h"
+#include "runtime/device/device.h"
+
+#include <atomic>
+
+namespace reamp::runtime {
+
+class HostProgram final : public Program {
+public:
+  HostProgram(image::CpuEntry entry, uint32_t scratchSize) : entry_(entry), scratchSize_(scratchSize) {}
+
+  /// Runs part of a launch on the calling thread.
+  void run(const char* arguments, const image::CpuWork& work) const;
+
+  /// Whether the latest launch was over too soon to gain from other threads.
+  mutable std::atomic<bool> wasBrief{false};
+
+private:
+  image::CpuEntry entry_;
+  uint32_t scratchSize_;
+};
+
+/// All of a launch: its points, or its tiles.
+image::CpuWork wholeWork(const Launch& launch);
+
+/// A synchronous device with its buffers in ordinary memory.
+class HostDevice : public Device {
+public:
+  explicit HostDevice(DeviceInfo info);
+
+  std::unique_ptr<Buffer> allocate(uint64_t size) override;
+  std::unique_ptr<Buffer> allocateStaging(uint64_t size) override { return allocate(size); }
+  std::unique_ptr<Stream> createStream() override;
+  std::unique_ptr<Program> load(const reamp_kernel& kernel, const image::KernelImage& image,
+                                const image::Code& code) override;
+
+  /// Runs the whole launch on the calling thread.
+  virtual void run(const Launch& launch);
+};
+
+} // namespace reamp::runtime

@@ -1,0 +1,82 @@
+#include "runtime/devices/cuda/resources.h"
+
+#include <chrono>
+#include <thread>
+
+namespace reamp::runtime::cuda {
+namespace {
+
+using std::chrono::nanoseconds;
+
+// Sleeping in the driver adds tens of microseconds, which matters only to a short wait.
+constexpr nanoseconds kPollingTime = std::chrono::milliseconds(2);
+constexpr nanoseconds kNap = std::chrono::microseconds(100);
+
+constexpr size_t kLogSize = 16384;
+
+} // namespace
+
+DeviceBuffer::DeviceBuffer(Context& context, uint64_t size) : memory_(context) {
+  Context::Scope scope(context);
+  context.check(context.api().memAlloc(memory_.receive(), size), "allocate ", size, " bytes");
+  address = memory_.get();
+}
+
+PinnedBuffer::PinnedBuffer(Context& context, uint64_t size) : memory_(context) {
+  Context::Scope scope(context);
+  context.check(context.api().memHostAlloc(memory_.receive(), size, 0), "pin ", size,
+                " bytes of host memory");
+  host = static_cast<char*>(memory_.get());
+}
+
+Marker::Marker(Context& context) : context_(context), event_(context) {
+  Context::Scope scope(context);
+  context.check(context.api().eventCreate(event_.receive(), kEventBlockingSync | kEventDisableTiming),
+                "create an event");
+}
+
+void Marker::record(StreamHandle stream) {
+  Context::Scope scope(context_);
+  context_.check(context_.api().eventRecord(handle(), stream), "record an event");
+}
+
+bool Marker::isReached() {
+  Result result = context_.api().eventQuery(handle());
+  if (result != Result::NotReady)
+    context_.check(result, "finish its work");
+  return result == Result::Success;
+}
+
+bool Marker::wait(uint64_t limit) {
+  Context::Scope scope(context_);
+  auto start = std::chrono::steady_clock::now();
+  while (!isReached()) {
+    nanoseconds elapsed = std::chrono::steady_clock::now() - start;
+    if (static_cast<uint64_t>(elapsed.count()) >= limit)
+      return false;
+    if (elapsed < kPollingTime) {
+      std::this_thread::yield();
+    } else if (limit != REAMP_WAIT_FOREVER) {
+      std::this_thread::sleep_for(kNap);
+    } else {
+      context_.check(context_.api().eventSynchronize(handle()), "finish its work");
+      break;
+    }
+  }
+  return true;
+}
+
+Module::Module(Context& context, const image::KernelImage& image, const image::Code& code)
+    : module_(context) {
+  Context::Scope scope(context);
+  std::string log(kLogSize, '\0');
+  JitOption options[] = {JitOption::ErrorLog, JitOption::ErrorLogSize};
+  void* values[] = {log.data(), reinterpret_cast<void*>(kLogSize)};
+  Result result = context.api().moduleLoadData(module_.receive(), code.program.c_str(), 2, options, values);
+  log.resize(log.find('\0') == std::string::npos ? log.size() : log.find('\0'));
+  context.check(result, "compile the kernel at ", image.file, ":", image.line, log.empty() ? "" : ": ", log);
+  context.check(context.api().moduleGetFunction(&function_, module_.get(), code.entry.c_str()), "find '",
+                code.entry, "' in the kernel at ", image.file, ":", image.line);
+}
+
+} // namespace reamp::runtime::cuda

@@ -1,0 +1,50 @@
+// The runtime's one exception type. The C API turns it into a status and a message.
+#pragma once
+
+#include <reamp/runtime.h>
+
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+namespace reamp::runtime {
+
+class Error : public std::runtime_error {
+public:
+  Error(reamp_status status, const std::string& message) : std::runtime_error(message), status_(status) {}
+
+  reamp_status status() const { return status_; }
+
+private:
+  reamp_status status_;
+};
+
+/// Joins text and numbers. Unlike a stream, it ignores the program's locale and works before main.
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::string text;
+  auto append = [&text]<class Part>(const Part& part) {
+    if constexpr (std::is_arithmetic_v<Part>)
+      text += std::to_string(part);
+    else
+      text += part;
+  };
+  (append(parts), ...);
+  return text;
+}
+
+/// Joins a range of text or numbers with commas.
+template <class Range>
+std::string listed(const Range& items) {
+  std::string text;
+  for (const auto& item : items)
+    text += concat(text.empty() ? "" : ", ", item);
+  return text;
+}
+
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void fail(reamp_status status, const Parts&... parts) {
+  throw Error(status, concat(parts...));
+}
+
+} // namespace reamp::runtime

@@ -1,0 +1,26 @@
+// The subcommands of `reamp`. Each reports a failure by throwing.
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string_view>
+
+namespace reamp::tool {
+
+using Arguments = std::span<const std::string_view>;
+
+class UsageError : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Command {
+  std::string_view name;
+  std::string_view options;
+  std::string_view help;
+  void (*run)(Arguments arguments);
+};
+
+void listDevices(Arguments arguments);
+
+} // namespace reamp::tool

@@ -1,0 +1,59 @@
+#include "commands.h"
+
+#include <reamp/runtime.h>
+
+#include <algorithm>
+#include <iostream>
+#include <vector>
+
+namespace {
+
+using namespace reamp::tool;
+
+const Command kCommands[] = {
+    {"devices", "[--paths]",
+     "List the devices, and say why any driver is not usable.\n"
+     "    --paths prints only the path of each device that runs kernels, one a line.",
+     listDevices},
+};
+
+void printUsage(std::ostream& out) {
+  out << "usage: reamp COMMAND [OPTION...]\n"
+         "       reamp --help | --version\n\n"
+         "Commands:\n";
+  for (const Command& command : kCommands)
+    out << "  " << command.name << ' ' << command.options << "\n    " << command.help << '\n';
+}
+
+void run(Arguments arguments) {
+  if (arguments.empty())
+    throw UsageError("a command is missing");
+  if (std::ranges::count(arguments, "--help") != 0 || arguments.front() == "-h")
+    return printUsage(std::cout);
+  if (arguments.front() == "--version") {
+    std::cout << "reamp " << reamp_release() << '\n';
+    return;
+  }
+  const Command* command = std::ranges::find(kCommands, arguments.front(), &Command::name);
+  if (command == std::end(kCommands))
+    throw UsageError("there is no command '" + std::string(arguments.front()) + "'");
+  command->run(arguments.subspan(1));
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  try {
+    run(std::vector<std::string_view>(argv + 1, argv + argc));
+    if (!std::cout.flush())
+      throw std::runtime_error("cannot write to standard output");
+    return 0;
+  } catch (const UsageError& error) {
+    std::cerr << "reamp: " << error.what() << "\n\n";
+    printUsage(std::cerr);
+    return 2;
+  } catch (const std::exception& error) {
+    std::cerr << "reamp: " << error.what() << '\n';
+    return 1;
+  }
+}
