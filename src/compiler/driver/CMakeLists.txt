@@ -1,0 +1,5 @@
+add_library(reamp_driver STATIC command_line.cpp driver.cpp runtime_library.cpp)
+target_link_libraries(reamp_driver PUBLIC reamp_frontend)
+target_compile_definitions(reamp_driver PRIVATE
+  REAMP_CLANG_PROGRAM="${REAMP_LLVM_bindir}/clang++"
+  REAMP_VERSION="${PROJECT_VERSION}")

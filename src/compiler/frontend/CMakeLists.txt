@@ -1,0 +1,25 @@
+add_library(reamp_frontend STATIC
+  compile_job.cpp
+  amp/amp_dialect.cpp
+  amp/clauses.cpp
+  amp/function_rules.cpp
+  amp/kernels.cpp
+  amp/messages.cpp
+  amp/restriction.cpp
+  amp/rewording.cpp
+  amp/sema_hooks.cpp
+  amp/token_rewrites.cpp
+  amp/tokens.cpp
+  amp/type_rules.cpp
+  amp/unit_check.cpp
+  common/backend_diagnostics.cpp
+  common/device_pass.cpp
+  common/diagnostic_log.cpp
+  common/edge_constants.cpp
+  common/evaluated_code.cpp
+  common/host_pass.cpp
+  common/kernel_linking.cpp)
+target_link_libraries(reamp_frontend PUBLIC reamp_backend Reamp::clang)
+
+# Nearly all the time goes into Clang's headers, so read them once.
+set_target_properties(reamp_frontend PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

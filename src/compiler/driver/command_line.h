@@ -1,0 +1,31 @@
+// Turns what g++ takes, and reamp++'s own options, into what Clang's driver takes.
+#pragma once
+
+#include "compiler/pipeline/build_kernels.h"
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace reamp::compiler {
+
+struct CommandLine {
+  std::vector<std::string> clangArguments;
+  BackendOptions backend;
+  bool staticRuntime = false;
+  bool wantsHelp = false;
+  bool wantsVersion = false;
+};
+
+class UsageError : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// `arguments` follow the program's name, and may name response files. Throws UsageError.
+CommandLine parseCommandLine(std::span<const char* const> arguments);
+
+std::string helpText();
+
+} // namespace reamp::compiler

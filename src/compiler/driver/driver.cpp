@@ -1,0 +1,151 @@
+#include "compiler/driver/driver.h"
+
+#include "compiler/driver/command_line.h"
+#include "compiler/driver/runtime_library.h"
+#include "compiler/frontend/compile_job.h"
+
+#include <clang/Basic/Diagnostic.h>
+#include <clang/Basic/Stack.h>
+#include <clang/Basic/Version.h>
+#include <clang/Driver/Compilation.h>
+#include <clang/Driver/Driver.h>
+#include <clang/Driver/Tool.h>
+#include <clang/Driver/ToolChain.h>
+#include <clang/Frontend/CompilerInvocation.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/TargetParser/Host.h>
+
+namespace reamp::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+using clang::driver::Command;
+using clang::driver::Compilation;
+
+fs::path installationPrefix(const char* programName) {
+  static char addressInProgram = 0;
+  return fs::path(llvm::sys::fs::getMainExecutable(programName, &addressInProgram))
+      .parent_path()
+      .parent_path();
+}
+
+/// The user's arguments come last, so that they can override these.
+std::vector<const char*> clangCommand(const CommandLine& command, const std::string& includeFolder) {
+  std::vector<const char*> words{REAMP_CLANG_PROGRAM,
+                                 "--driver-mode=g++",
+                                 "-D__REAMP__=1",
+                                 "-fdeclspec",
+                                 "-isystem",
+                                 includeFolder.c_str(),
+                                 "-Qunused-arguments",
+                                 "-Wno-unknown-warning-option",
+                                 "-Wno-ignored-optimization-argument"};
+  for (const std::string& argument : command.clangArguments)
+    words.push_back(argument.c_str());
+  return words;
+}
+
+void initializeTargets() {
+  llvm::InitializeAllTargets();
+  llvm::InitializeAllTargetMCs();
+  llvm::InitializeAllAsmPrinters();
+  llvm::InitializeAllAsmParsers();
+}
+
+void makeDumpFolder(const std::string& folder) {
+  if (folder.empty())
+    return;
+  if (std::error_code error = llvm::sys::fs::create_directories(folder); error || !fs::is_directory(folder))
+    throw UsageError("cannot make the folder '" + folder +
+                     "' for --reamp-dump: " + (error ? error.message() : "a file has that name"));
+}
+
+/// Returns the number of compile jobs. The driver would start a process for each of several.
+size_t keepCompileJobsInProcess(Compilation& compilation) {
+  size_t count = 0;
+  for (Command& job : compilation.getJobs()) {
+    job.InProcess = !job.getArguments().empty() && llvm::StringRef(job.getArguments().front()) == "-cc1";
+    count += job.InProcess ? 1 : 0;
+  }
+  return count;
+}
+
+Command* findFinalLink(Compilation& compilation) {
+  for (Command& job : compilation.getJobs())
+    if (job.getCreator().isLinkJob() && !llvm::is_contained(job.getArguments(), llvm::StringRef("-r")))
+      return &job;
+  return nullptr;
+}
+
+void addRuntime(Compilation& compilation, Command& link, const fs::path& library) {
+  std::vector<std::string> arguments(link.getArguments().begin(), link.getArguments().end());
+  linkRuntime(arguments, library);
+  llvm::opt::ArgStringList saved;
+  for (const std::string& argument : arguments)
+    saved.push_back(compilation.getArgs().MakeArgString(argument));
+  link.replaceArguments(std::move(saved));
+}
+
+int compileAndLink(const CommandLine& command, const fs::path& prefix) {
+  CompileOptions options{.backend = command.backend, .includeFolder = prefix / "include"};
+  std::vector<const char*> words = clangCommand(command, options.includeFolder);
+
+  std::unique_ptr<clang::DiagnosticOptions> diagnosticOptions = clang::CreateAndPopulateDiagOpts(words);
+  clang::TextDiagnosticPrinter printer(llvm::errs(), *diagnosticOptions);
+  printer.setPrefix("reamp++");
+  clang::DiagnosticsEngine engine(clang::DiagnosticIDs::create(), *diagnosticOptions, &printer,
+                                  /*ShouldOwnClient=*/false);
+  clang::ProcessWarningOptions(engine, *diagnosticOptions, *llvm::vfs::getRealFileSystem(),
+                               /*ReportDiags=*/false);
+
+  size_t jobsLeft = 0;
+  auto compile = [&](llvm::SmallVectorImpl<const char*>& job) {
+    options.isLastJob = --jobsLeft == 0;
+    return runCompileJob(std::span(job.data(), job.size()).subspan(2), options) ? 0 : 1;
+  };
+  clang::driver::Driver driver(REAMP_CLANG_PROGRAM, llvm::sys::getDefaultTargetTriple(), engine);
+  driver.CC1Main = compile;
+  std::unique_ptr<Compilation> compilation(driver.BuildCompilation(words));
+  if (!compilation || compilation->containsError())
+    return 1;
+  jobsLeft = keepCompileJobsInProcess(*compilation);
+
+  // Plain C++ links without the runtime, so its absence matters only if the link fails.
+  fs::path runtime =
+      runtimeLibrary(prefix, compilation->getDefaultToolChain().getTriple(), command.staticRuntime);
+  Command* link = findFinalLink(*compilation);
+  if (link != nullptr && fs::exists(runtime))
+    addRuntime(*compilation, *link, runtime);
+
+  llvm::SmallVector<std::pair<int, const Command*>> failures;
+  int status = driver.ExecuteCompilation(*compilation, failures);
+  if (!failures.empty() && failures.front().second == link && !fs::exists(runtime))
+    llvm::errs() << "reamp++: note: the runtime was not linked, because there is no " << runtime << "\n";
+  return status != 0 || !failures.empty() ? 1 : 0;
+}
+
+} // namespace
+
+int runDriver(std::span<const char* const> arguments) {
+  clang::noteBottomOfStack();
+  try {
+    CommandLine command = parseCommandLine(arguments.subspan(1));
+    if (command.wantsHelp || command.wantsVersion) {
+      llvm::outs() << (command.wantsHelp
+                           ? helpText()
+                           : "reamp++ " REAMP_VERSION " (" + clang::getClangFullVersion() + ")\n");
+      return 0;
+    }
+    makeDumpFolder(command.backend.dumpFolder);
+    initializeTargets();
+    return compileAndLink(command, installationPrefix(arguments[0]));
+  } catch (const std::exception& error) {
+    llvm::errs() << "reamp++: error: " << error.what() << "\n";
+    return 1;
+  }
+}
+
+} // namespace reamp::compiler

@@ -1,0 +1,163 @@
+#include "compiler/frontend/amp/kernels.h"
+
+#include "compiler/frontend/amp/messages.h"
+#include "compiler/frontend/amp/restriction.h"
+#include "compiler/frontend/amp/type_rules.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/Mangle.h>
+#include <clang/AST/RecordLayout.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace reamp::compiler {
+namespace {
+
+using namespace clang;
+
+constexpr uint64_t kMaxTileThreads = 1024;
+constexpr unsigned kMaxTileDepth = 64;
+
+/// The template parameters of kernel_entry.
+enum EntryParameter { Rank, TileX, TileY, TileZ, KernelType };
+
+std::string memberName(const CXXRecordDecl& record, const FieldDecl& field) {
+  if (!record.isLambda())
+    return field.getName().str();
+  const LambdaCapture& capture = *record.getCapture(field.getFieldIndex());
+  return capture.capturesVariable() ? capture.getCapturedVar()->getName().str() : "this";
+}
+
+class CaptureFinder {
+public:
+  explicit CaptureFinder(const ASTContext& context) : context_(context) {}
+
+  void search(QualType type, CharUnits offset, const std::string& name) {
+    if (const auto* view = asView(type))
+      add(*view, image::CaptureKind::View, offset, name, false);
+    else if (const auto* array = type->isReferenceType() ? asArray(type->getPointeeType()) : nullptr)
+      add(*array, image::CaptureKind::ArrayReference, offset, name,
+          type->getPointeeType().isConstQualified());
+    else if (const ConstantArrayType* elements = context_.getAsConstantArrayType(type))
+      searchElements(*elements, offset, name);
+    else if (const CXXRecordDecl* record = type->getAsCXXRecordDecl())
+      searchParts(*record, offset, name);
+  }
+
+  std::vector<Capture> captures;
+
+private:
+  void searchElements(const ConstantArrayType& array, CharUnits offset, const std::string& name) {
+    CharUnits stride = context_.getTypeSizeInChars(array.getElementType());
+    size_t countBefore = captures.size();
+    for (int64_t i = 0; i < array.getSExtSize() && (i == 0 || captures.size() > countBefore); ++i)
+      search(array.getElementType(), offset + stride * i, name + "[" + std::to_string(i) + "]");
+  }
+
+  void searchParts(const CXXRecordDecl& record, CharUnits offset, const std::string& name) {
+    const ASTRecordLayout& layout = context_.getASTRecordLayout(&record);
+    for (const CXXBaseSpecifier& base : record.bases())
+      search(base.getType(), offset + layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()), name);
+    for (const FieldDecl* field : record.fields()) {
+      std::string member = memberName(record, *field);
+      auto bits = static_cast<int64_t>(layout.getFieldOffset(field->getFieldIndex()));
+      search(field->getType(), offset + context_.toCharUnitsFromBits(bits),
+             name + (name.empty() || member.empty() ? "" : ".") + member);
+    }
+  }
+
+  void add(const ClassTemplateSpecializationDecl& container, image::CaptureKind kind, CharUnits offset,
+           const std::string& name, bool isConst) {
+    QualType element = container.getTemplateArgs()[0].getAsType();
+    captures.push_back({
+        .name = name,
+        .kind = kind,
+        .offset = static_cast<unsigned>(offset.getQuantity()),
+        .rank = static_cast<unsigned>(container.getTemplateArgs()[1].getAsIntegral().getZExtValue()),
+        .elementSize = element->isIncompleteType()
+                           ? 4
+                           : static_cast<unsigned>(context_.getTypeSizeInChars(element).getQuantity()),
+        .isConst = isConst || element.isConstQualified(),
+    });
+  }
+
+  const ASTContext& context_;
+};
+
+/// A mangled name tells lambdas apart, and a printed type tells unnamed classes apart, which the mangler
+/// numbers in the order that it meets them.
+std::string identityOf(const FunctionDecl& entry, QualType kernelType) {
+  ASTContext& context = entry.getASTContext();
+  std::string identity = kernelType.getCanonicalType().getAsString(context.getPrintingPolicy());
+  llvm::raw_string_ostream stream(identity);
+  std::unique_ptr<MangleContext> mangler(ItaniumMangleContext::create(context, context.getDiagnostics()));
+  mangler->mangleName(GlobalDecl(&entry, KernelReferenceKind::Kernel), stream);
+  return identity;
+}
+
+std::string nameOf(const CXXRecordDecl& kernel) {
+  const NamedDecl* holder =
+      kernel.getIdentifier() ? &kernel : static_cast<const NamedDecl*>(namedFunctionAround(kernel));
+  return holder ? holder->getNameAsString() : "kernel";
+}
+
+bool checkTile(const KernelSource& kernel, const CXXRecordDecl& object) {
+  uint64_t threads = 1;
+  std::string shape;
+  for (unsigned axis = 0; axis < kernel.rank && kernel.tile[0] != 0; ++axis) {
+    threads = llvm::SaturatingMultiply<uint64_t>(threads, kernel.tile.at(axis));
+    shape.insert(0, std::to_string(kernel.tile.at(axis)) + (axis == 0 ? "" : " x "));
+  }
+  if (threads <= kMaxTileThreads && kernel.tile[2] <= kMaxTileDepth)
+    return true;
+  report(object.getASTContext().getDiagnostics(), object.getLocation(), Message::TileTooLarge,
+         {shape, threads > kMaxTileThreads ? "the limit is 1024"
+                                           : "the first of three dimensions is limited to 64"});
+  return false;
+}
+
+bool checkObject(QualType type, const CXXRecordDecl& object) {
+  ASTContext& context = object.getASTContext();
+  std::optional<std::string> fault = findTypeFault(context, type, TypeUse::Captured);
+  // A lambda's captures are reported one by one, with the lambda.
+  if (fault && (!object.isLambda() || object.isGenericLambda() || isInLibrary(object)))
+    report(context.getDiagnostics(), object.getLocation(), Message::UnsupportedKernelObject,
+           {describe(object), *fault});
+  return !fault;
+}
+
+} // namespace
+
+std::optional<ParsedKernel> describeKernel(const FunctionDecl& entry) {
+  ASTContext& context = entry.getASTContext();
+  const TemplateArgumentList& arguments = *entry.getTemplateSpecializationArgs();
+  QualType type = arguments[KernelType].getAsType();
+  const CXXRecordDecl* object = type->getAsCXXRecordDecl();
+  if (object == nullptr || !object->hasDefinition()) {
+    report(context.getDiagnostics(), entry.getPointOfInstantiation(), Message::UnsupportedKernelObject,
+           {quoted(context, type), "it is neither a lambda nor a function object"});
+    return std::nullopt;
+  }
+
+  auto number = [&](EntryParameter parameter) {
+    return static_cast<unsigned>(arguments[parameter].getAsIntegral().getExtValue());
+  };
+  KernelSource source;
+  source.name = nameOf(*object);
+  const SourceManager& sources = context.getSourceManager();
+  if (PresumedLoc place = sources.getPresumedLoc(object->getLocation()); place.isValid())
+    source.position = {place.getFilename(), place.getLine(), place.getColumn()};
+  source.rank = number(Rank);
+  source.tile = {number(TileX), number(TileY), number(TileZ)};
+  if (!checkTile(source, *object) || !checkObject(type, *object))
+    return std::nullopt;
+
+  CaptureFinder finder(context);
+  finder.search(type, CharUnits::Zero(), "");
+  source.closure = {.size = static_cast<unsigned>(context.getTypeSizeInChars(type).getQuantity()),
+                    .alignment = static_cast<unsigned>(context.getTypeAlignInChars(type).getQuantity()),
+                    .captures = std::move(finder.captures)};
+  return ParsedKernel{&entry, identityOf(entry, type), std::move(source)};
+}
+
+} // namespace reamp::compiler

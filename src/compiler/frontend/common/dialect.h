@@ -1,0 +1,47 @@
+// What a source language supplies to the two passes.
+#pragma once
+
+#include "compiler/frontend/common/diagnostic_log.h"
+#include "compiler/kernel/kernel_source.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class CompilerInstance;
+class Decl;
+class FunctionDecl;
+} // namespace clang
+
+namespace reamp::compiler {
+
+struct ParsedKernel {
+  const clang::FunctionDecl* entry = nullptr;
+  std::string identity; ///< Equal for the same kernel in either pass.
+  KernelSource source;  ///< Without `entry` and `symbol`, which code generation decides.
+};
+
+struct ParsedUnit {
+  std::vector<ParsedKernel> kernels;
+  std::vector<clang::Decl*> deviceDefinitions; ///< In the device pass, all that kernels may use.
+};
+
+/// One object serves one pass.
+class Dialect {
+public:
+  virtual ~Dialect() = default;
+
+  /// Parses and checks the main file. The consumer gets every declaration, but not the end of the unit.
+  virtual ParsedUnit parse(clang::CompilerInstance& compiler) = 0;
+
+  /// In the device pass, follows each top-level declaration and each instantiation.
+  virtual void finishDeviceDeclaration() = 0;
+
+  /// A DiagnosticLog::Reworder.
+  virtual void reword(const clang::Diagnostic& diagnostic, MessageGroup& group) = 0;
+};
+
+using DialectFactory = std::unique_ptr<Dialect> (*)();
+
+} // namespace reamp::compiler

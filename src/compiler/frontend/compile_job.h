@@ -1,0 +1,20 @@
+// Runs one of the jobs that Clang's driver would hand to `clang -cc1`.
+#pragma once
+
+#include "compiler/pipeline/build_kernels.h"
+
+#include <span>
+#include <string>
+
+namespace reamp::compiler {
+
+struct CompileOptions {
+  BackendOptions backend;    ///< The job itself decides hostTriple and fuseMultiplyAdd.
+  std::string includeFolder; ///< Holds amp.h.
+  bool isLastJob = true;     ///< If so, memory is left for the end of the process to free.
+};
+
+/// `arguments` follow -cc1. Returns whether there was no error.
+bool runCompileJob(std::span<const char* const> arguments, const CompileOptions& options);
+
+} // namespace reamp::compiler
