@@ -14,6 +14,7 @@ endforeach()
 
 add_library(example_picture STATIC blur/picture.cpp)
 target_link_libraries(example_picture PRIVATE Reamp::stb)
+set_target_properties(example_picture PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 reamp_add_example(blur blur/blur.cpp
                   LINK $<TARGET_FILE:example_picture> "${REAMP_STB_LIBRARY}" DEPENDS example_picture)
 configure_file(blur/cat.png cat.png COPYONLY)
