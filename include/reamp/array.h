@@ -40,6 +40,10 @@ struct array_place {
   }
 };
 
+[[noreturn]] __attribute__((cold, noinline)) inline void refuse_moved_array() {
+  throw uninitialized_object("array: its elements have been moved to another array");
+}
+
 } // namespace detail
 
 template <class T, int N>
@@ -137,16 +141,24 @@ public:
 
 // Elements and views, which are read-only where `cv` is const.
 #define REAMP_DETAIL_ARRAY_ACCESS(cv)                                                                        \
-  cv T& operator[](const index<N>& point) cv restrict(cpu, amp) {                                            \
+  REAMP_DETAIL_INLINE cv T& operator[](const index<N>& point) cv restrict(cpu, amp) {                        \
     return handle().template element<cv T>(point, true);                                                     \
   }                                                                                                          \
-  cv T& operator()(const index<N>& point) cv restrict(cpu, amp) { return (*this)[point]; }                   \
-  cv T& operator()(int i0, int i1) cv restrict(cpu, amp) { return (*this)[index<N>(i0, i1)]; }               \
-  cv T& operator()(int i0, int i1, int i2) cv restrict(cpu, amp) { return (*this)[index<N>(i0, i1, i2)]; }   \
-  typename detail::subscript<cv T, N>::type operator[](int i0) cv restrict(cpu, amp) {                       \
+  REAMP_DETAIL_INLINE cv T& operator()(const index<N>& point) cv restrict(cpu, amp) {                        \
+    return (*this)[point];                                                                                   \
+  }                                                                                                          \
+  REAMP_DETAIL_INLINE cv T& operator()(int i0, int i1) cv restrict(cpu, amp) {                               \
+    return (*this)[index<N>(i0, i1)];                                                                        \
+  }                                                                                                          \
+  REAMP_DETAIL_INLINE cv T& operator()(int i0, int i1, int i2) cv restrict(cpu, amp) {                       \
+    return (*this)[index<N>(i0, i1, i2)];                                                                    \
+  }                                                                                                          \
+  REAMP_DETAIL_INLINE typename detail::subscript<cv T, N>::type operator[](int i0) cv restrict(cpu, amp) {   \
     return detail::subscript<cv T, N>::of(handle(), i0, true);                                               \
   }                                                                                                          \
-  typename detail::subscript<cv T, N>::type operator()(int i0) cv restrict(cpu, amp) { return (*this)[i0]; } \
+  REAMP_DETAIL_INLINE typename detail::subscript<cv T, N>::type operator()(int i0) cv restrict(cpu, amp) {   \
+    return (*this)[i0];                                                                                      \
+  }                                                                                                          \
   cv T* data() cv restrict(cpu, amp) {                                                                       \
     return is_addressable() ? __builtin_addressof((*this)[index<N>()]) : nullptr;                            \
   }                                                                                                          \
@@ -200,7 +212,7 @@ private:
   const window& handle() const restrict(amp) { return window_; }
   const window& handle() const restrict(cpu) {
     if (!window_.head.source)
-      throw uninitialized_object("array: its elements have been moved to another array");
+      detail::refuse_moved_array();
     return window_;
   }
 

@@ -27,7 +27,7 @@ public:
   typedef T value_type;
 
   array_view(const array_view& other) restrict(cpu, amp) noexcept { share(other.window_); }
-  ~array_view() restrict(cpu, amp) { window_.drop(); }
+  REAMP_DETAIL_INLINE ~array_view() restrict(cpu, amp) { window_.drop(); }
 
   array_view& operator=(const array_view& other) restrict(cpu, amp) noexcept {
     // The old source goes last, since `other` may be this view.
@@ -97,18 +97,24 @@ public:
   }
   REAMP_DETAIL_PROPERTY(source_accelerator_view, accelerator_view);
 
-  T& operator[](const index<N>& point) const restrict(cpu, amp) {
+  REAMP_DETAIL_INLINE T& operator[](const index<N>& point) const restrict(cpu, amp) {
     return window_.template element<T>(point, false);
   }
-  T& operator()(const index<N>& point) const restrict(cpu, amp) { return (*this)[point]; }
-  T& operator()(int i0, int i1) const restrict(cpu, amp) { return (*this)[index<N>(i0, i1)]; }
-  T& operator()(int i0, int i1, int i2) const restrict(cpu, amp) { return (*this)[index<N>(i0, i1, i2)]; }
+  REAMP_DETAIL_INLINE T& operator()(const index<N>& point) const restrict(cpu, amp) { return (*this)[point]; }
+  REAMP_DETAIL_INLINE T& operator()(int i0, int i1) const restrict(cpu, amp) {
+    return (*this)[index<N>(i0, i1)];
+  }
+  REAMP_DETAIL_INLINE T& operator()(int i0, int i1, int i2) const restrict(cpu, amp) {
+    return (*this)[index<N>(i0, i1, i2)];
+  }
 
-  typename detail::subscript<T, N>::type operator[](int i0) const restrict(cpu, amp) {
+  REAMP_DETAIL_INLINE typename detail::subscript<T, N>::type operator[](int i0) const restrict(cpu, amp) {
     return detail::subscript<T, N>::of(window_, i0, false);
   }
 
-  typename detail::subscript<T, N>::type operator()(int i0) const restrict(cpu, amp) { return (*this)[i0]; }
+  REAMP_DETAIL_INLINE typename detail::subscript<T, N>::type operator()(int i0) const restrict(cpu, amp) {
+    return (*this)[i0];
+  }
 
   // On the host this neither waits nor fetches.
   T& get_ref(const index<N>& point) const restrict(cpu, amp) {

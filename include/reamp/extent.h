@@ -41,21 +41,21 @@ public:
   template <int D0>
   tiled_extent<D0> tile() const restrict(cpu, amp) {
     static_assert(N == 1, "tile<D0>() needs an extent of rank 1 [C2338]");
-    return tiled_extent<D0>(*this);
+    return as<tiled_extent<D0>>();
   }
 
   template <int D0, int D1>
   tiled_extent<D0, D1> tile() const restrict(cpu, amp) {
     static_assert(N == 2, "tile<D0, D1>() needs an extent of rank 2 [C2338]");
     static_assert(D1 > 0, "every dimension of a tile must be positive [C2338]");
-    return tiled_extent<D0, D1>(*this);
+    return as<tiled_extent<D0, D1>>();
   }
 
   template <int D0, int D1, int D2>
   tiled_extent<D0, D1, D2> tile() const restrict(cpu, amp) {
     static_assert(N == 3, "tile<D0, D1, D2>() needs an extent of rank 3 [C2338]");
     static_assert(D1 > 0 && D2 > 0, "every dimension of a tile must be positive [C2338]");
-    return tiled_extent<D0, D1, D2>(*this);
+    return as<tiled_extent<D0, D1, D2>>();
   }
 
   using base::operator+=;
@@ -75,6 +75,16 @@ public:
 
   extent operator+(const index<N>& offset) const restrict(cpu, amp) { return extent(*this) += offset; }
   extent operator-(const index<N>& offset) const restrict(cpu, amp) { return extent(*this) -= offset; }
+
+private:
+  // Compiles at any rank, so that a mismatch gets only the message above.
+  template <class Tiled>
+  Tiled as() const restrict(cpu, amp) {
+    Tiled tiled;
+    for (int d = 0; d < N; ++d)
+      tiled[d] = (*this)[d];
+    return tiled;
+  }
 };
 
 } // namespace Concurrency

@@ -36,5 +36,9 @@
 // A template parameter that removes an overload unless the condition holds.
 #define REAMP_DETAIL_REQUIRES(...) typename std::enable_if<(__VA_ARGS__), int>::type = 0
 
+// For the path of an element access on the host. Only when all of it is inlined does the temporary view in
+// `v[i][j]` stay in registers.
+#define REAMP_DETAIL_INLINE __attribute__((always_inline))
+
 // Lets `object.name` stand for `object.get_name()`. The last argument is the type.
 #define REAMP_DETAIL_PROPERTY(name, ...) __declspec(property(get = get_##name)) __VA_ARGS__ name

@@ -18,8 +18,8 @@ template <class T, int N>
 struct subscript {
   typedef array_view<T, N - 1> type;
 
-  static type of(const window<N>& whole, int row, bool) restrict(cpu, amp) {
-    return detail::adopt_window<T>(whole.template project<T>(row));
+  REAMP_DETAIL_INLINE static type of(const window<N>& whole, int row, bool of_array) restrict(cpu, amp) {
+    return detail::adopt_window<T>(whole.template project<T>(row, of_array));
   }
 };
 
@@ -27,7 +27,7 @@ template <class T>
 struct subscript<T, 1> {
   typedef T& type;
 
-  static type of(const window<1>& whole, int i, bool of_array) restrict(cpu, amp) {
+  REAMP_DETAIL_INLINE static type of(const window<1>& whole, int i, bool of_array) restrict(cpu, amp) {
     return whole.element<T>(index<1>(i), of_array);
   }
 };

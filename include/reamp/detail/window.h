@@ -77,10 +77,15 @@ struct window {
 
   // A writable element counts as written, since the caller gets a T&.
   template <class T>
-  T& element(const index<N>& point, bool of_array) const restrict(cpu) {
+  REAMP_DETAIL_INLINE T& element(const index<N>& point, bool of_array) const restrict(cpu) {
     const int writes = !std::is_const<T>::value;
-    if (!reamp_view_is_on_host(&head, writes))
-      check((of_array ? reamp_array_access_host : reamp_view_access_host)(reference(sizeof(T)), writes));
+    if (!reamp_view_is_on_host(&head, writes)) {
+      // The runtime gets a copy, because a window whose address escapes must live in memory.
+      window copy;
+      copy.assign(*this);
+      check((of_array ? reamp_array_access_host : reamp_view_access_host)(copy.reference(sizeof(T)), writes));
+      __atomic_store_n(&head.host_stamp, copy.head.host_stamp, __ATOMIC_RELEASE);
+    }
     return reinterpret_cast<T*>(origin())[position(point)];
   }
 
@@ -97,7 +102,7 @@ struct window {
 
   void retain() const restrict(cpu) { reamp_source_retain(head.source); }
   void retain() const restrict(amp) {}
-  void drop() const restrict(cpu) { reamp_source_drop(head.source); }
+  REAMP_DETAIL_INLINE void drop() const restrict(cpu) { reamp_source_drop(head.source); }
   void drop() const restrict(amp) {}
 
   void copy_head(const reamp_view& from) restrict(cpu) {
@@ -138,8 +143,8 @@ struct window {
   }
 
   template <class T, int Lower = N - 1>
-  window<Lower> project(int row) const restrict(cpu, amp) {
-    begin_projection(row, sizeof(T), !std::is_const<T>::value);
+  REAMP_DETAIL_INLINE window<Lower> project(int row, bool of_array) const restrict(cpu, amp) {
+    begin_projection(row, sizeof(T), !std::is_const<T>::value, of_array);
     window<Lower> result;
     result.copy_head(head);
     result.head.first += static_cast<unsigned>(row) * pitch(0);
@@ -194,12 +199,19 @@ struct window {
   void advance_origin(std::uint64_t bytes) restrict(cpu) { head.origin.offset += bytes; }
   void advance_origin(std::uint64_t bytes) restrict(amp) { head.origin.pointer += bytes; }
 
-  void begin_projection(int, std::size_t, bool) const restrict(amp) {}
-  void begin_projection(int row, std::size_t element_size, bool writes) const restrict(cpu) {
+  void begin_projection(int, std::size_t, bool, bool) const restrict(amp) {}
+  REAMP_DETAIL_INLINE void begin_projection(int row, std::size_t element_size, bool writes,
+                                            bool of_array) const restrict(cpu) {
     if (static_cast<unsigned>(row) >= static_cast<unsigned>(shape[0]))
       refuse_projection(row, shape, N);
-    if (!reamp_view_is_on_host(&head, writes))
-      reamp_view_note_projection(reference(element_size), writes);
+    if (!reamp_view_is_on_host(&head, writes)) {
+      // A stamp would open an array that the host may not index.
+      const bool closed = of_array && reamp_source_cpu_access(head.source) == REAMP_ACCESS_NONE;
+      window copy;
+      copy.assign(*this);
+      reamp_view_note_projection(copy.reference(element_size), writes);
+      __atomic_store_n(&head.host_stamp, closed ? 0 : copy.head.host_stamp, __ATOMIC_RELEASE);
+    }
     reamp_source_borrow(head.source);
   }
 
