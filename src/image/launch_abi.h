@@ -23,7 +23,7 @@ constexpr size_t kArgumentAlignment = 16;
 /// Axis 0 is AMP's last dimension, axis 1 the one before it, and axis 2 the product of the rest.
 struct LaunchHeader {
   uint32_t size[3];       ///< Threads along each axis; 1 for an axis that the rank does not reach.
-  uint32_t firstGroup[3]; ///< Added to a GPU's block index, so that a large grid can be split.
+  uint32_t firstGroup[3]; ///< Added to a GPU's block index to split a large grid. PTX ignores axis 0's.
   uint32_t reserved[2];
 };
 

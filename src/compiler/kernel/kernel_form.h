@@ -1,0 +1,48 @@
+// The one form in the middle: every source language is lowered to it, and every target starts from it.
+// verifier.h lists its properties.
+#pragma once
+
+#include "compiler/kernel/kernel_source.h"
+
+#include <llvm/IR/Module.h>
+
+#include <functional>
+
+namespace reamp::compiler {
+
+enum class RootKind { Null, Arguments, Slot, Constant, Tile, Private };
+
+/// A piece of memory that accesses name by its number. No access leaves its root.
+struct Root {
+  RootKind kind = RootKind::Null;
+  std::string name;
+  unsigned size = 0;    ///< In bytes. A slot's is known only at launch.
+  std::string contents; ///< Of a constant table.
+};
+
+struct KernelForm {
+  /// The entry, a `void ()` that is one thread, and the large pure functions that it calls.
+  std::unique_ptr<llvm::Module> module;
+  llvm::Function* entry = nullptr;
+  /// In the order of image/launch_abi.h: null, the arguments, the slots, and then the rest.
+  std::vector<Root> roots;
+  /// All of the kernel's image but its code.
+  image::KernelImage image;
+
+  /// A copy that a target may change.
+  KernelForm clone() const;
+
+  std::vector<llvm::Function*> functions() const;
+  unsigned tileThreads() const { return image.tile[0] * image.tile[1] * image.tile[2]; }
+};
+
+/// Hears of each finished step of a kernel's compilation, to check or dump its result.
+using StageObserver = std::function<void(std::string_view stage, const llvm::Module&)>;
+
+/// An identifier by which profilers and drivers show a kernel.
+std::string symbolStem(const image::KernelImage& image);
+
+/// The functions of a module that have a body.
+std::vector<llvm::Function*> definedFunctions(llvm::Module& module);
+
+} // namespace reamp::compiler

@@ -1,0 +1,62 @@
+#include "compiler/kernel/intrinsics.h"
+#include "compiler/lowering/steps.h"
+#include "image/launch_abi.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace reamp::compiler {
+namespace {
+
+constexpr uint64_t kMostTileBytes = 32 * 1024;
+
+void markSlots(KernelForm& kernel) {
+  forEachAccess(*kernel.entry, [&](CallInst&, const Access& access) {
+    if (kernel.roots[access.root].kind != RootKind::Slot)
+      return;
+    image::Slot& slot = kernel.image.slots[access.root - image::kFirstSlotRoot];
+    slot.read |= access.op != Op::Store;
+    slot.written |= access.op != Op::Load;
+  });
+}
+
+/// 0 if it has a loop.
+uint32_t costOf(Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
+  FindFunctionBackedges(function, backEdges);
+  if (!backEdges.empty())
+    return 0;
+  uint32_t cost = 0;
+  for (Instruction& instruction : instructions(function)) {
+    auto* call = dyn_cast<CallInst>(&instruction);
+    Function* callee = call ? call->getCalledFunction() : nullptr;
+    cost += callee && !callee->isDeclaration() ? callee->getInstructionCount() : 1;
+  }
+  return cost;
+}
+
+bool usesDouble(Function* function) {
+  return any_of(instructions(*function),
+                [](const Instruction& each) { return each.getType()->isDoubleTy(); });
+}
+
+} // namespace
+
+void describeKernel(Lowering& lowering) {
+  KernelForm& kernel = lowering.kernel;
+  markSlots(kernel);
+  kernel.image.threadCost = costOf(*kernel.entry);
+  kernel.image.usesDouble = any_of(kernel.functions(), usesDouble);
+
+  uint64_t tileBytes = 0;
+  for (const Root& root : kernel.roots)
+    tileBytes += root.kind == RootKind::Tile ? root.size : 0;
+  kernel.image.tileMemorySize = tileBytes;
+  if (tileBytes > kMostTileBytes)
+    lowering.error(nullptr, "this kernel's tile_static variables take " + std::to_string(tileBytes) +
+                                " bytes, and the limit is " + std::to_string(kMostTileBytes) + " [C3565]");
+}
+
+} // namespace reamp::compiler

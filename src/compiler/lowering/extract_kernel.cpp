@@ -1,0 +1,72 @@
+#include "compiler/kernel/importer.h"
+#include "compiler/lowering/steps.h"
+#include "image/launch_abi.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+using namespace llvm;
+
+namespace reamp::compiler {
+namespace {
+
+image::KernelImage layOutArguments(const KernelSource& source) {
+  image::KernelImage image;
+  image.name = source.name;
+  image.file = source.position.file;
+  image.line = source.position.line;
+  image.rank = source.rank;
+  image.tile = source.tile;
+
+  const ClosureLayout& closure = source.closure;
+  image.domainOffset = image::bindingOffset(closure.captures.size());
+  image.closureOffset =
+      alignTo(image.domainOffset + source.rank * sizeof(int32_t), image::kArgumentAlignment);
+  image.closureSize = closure.size;
+  uint32_t end = image.closureOffset + closure.size;
+  for (const Capture& capture : closure.captures) {
+    uint32_t viewOffset = image.closureOffset + capture.offset;
+    if (capture.kind == image::CaptureKind::ArrayReference) {
+      viewOffset = alignTo(end, alignof(uint64_t));
+      end = viewOffset + image::viewSize(capture.rank);
+    }
+    image.slots.push_back({capture.name, capture.kind, capture.offset, viewOffset, capture.rank,
+                           capture.elementSize, false, false});
+  }
+  image.argumentSize = alignTo(end, image::kArgumentAlignment);
+  return image;
+}
+
+Function* createEntry(Module& module, Function& body, const image::KernelImage& image) {
+  IRBuilder<> builder(module.getContext());
+  auto* arguments = new GlobalVariable(module, ArrayType::get(builder.getInt8Ty(), image.argumentSize), true,
+                                       GlobalValue::ExternalLinkage, nullptr, kArgumentsName);
+  arguments->setAlignment(Align(image::kArgumentAlignment));
+  auto* entry = Function::Create(FunctionType::get(builder.getVoidTy(), false), Function::ExternalLinkage,
+                                 "kernel", module);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "entry", entry));
+  builder.CreateCall(&body, {builder.CreatePtrAdd(arguments, builder.getInt64(image.closureOffset)),
+                             builder.CreatePtrAdd(arguments, builder.getInt64(image.domainOffset))});
+  builder.CreateRetVoid();
+  return entry;
+}
+
+} // namespace
+
+KernelForm extractKernel(const Module& device, const KernelSource& source) {
+  KernelForm kernel;
+  kernel.image = layOutArguments(source);
+  kernel.roots = {{RootKind::Null, "null", 0, ""},
+                  {RootKind::Arguments, "arguments", kernel.image.argumentSize, ""}};
+  for (const image::Slot& slot : kernel.image.slots)
+    kernel.roots.push_back({RootKind::Slot, slot.name, 0, ""});
+
+  kernel.module = std::make_unique<Module>(source.name, device.getContext());
+  kernel.module->setTargetTriple(device.getTargetTriple());
+  // Without 16 among the native widths, the optimiser does not narrow arithmetic below 32 bits.
+  kernel.module->setDataLayout("e-i64:64-i128:128-v16:16-v32:32-n32:64");
+  Function* body = Importer(*kernel.module).import(*device.getFunction(source.entry));
+  kernel.entry = createEntry(*kernel.module, *body, kernel.image);
+  return kernel;
+}
+
+} // namespace reamp::compiler

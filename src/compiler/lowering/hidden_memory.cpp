@@ -1,0 +1,245 @@
+#include "compiler/lowering/hidden_memory.h"
+
+#include "compiler/lowering/lowering.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace reamp::compiler {
+namespace {
+
+constexpr StringLiteral kHiddenNames[] = {
+    "", "hidden_load", "hidden_store", "hidden_copy", "hidden_fill", "hidden_atomic", "slot", "address"};
+
+Value* emitHidden(IRBuilderBase& builder, HiddenOp op, Type* result, ArrayRef<Value*> operands) {
+  bool isAccess = op != HiddenOp::Slot && op != HiddenOp::Address;
+  MemoryEffects effects =
+      !isAccess ? MemoryEffects::none()
+                : MemoryEffects::argMemOnly(op == HiddenOp::Load ? ModRefInfo::Ref : ModRefInfo::ModRef);
+  Function* callee = declareHelper(*builder.GetInsertBlock()->getModule(),
+                                   kHiddenNames[static_cast<unsigned>(op)], result, operands, effects);
+  if (isAccess)
+    callee->addParamAttr(0, Attribute::getWithCaptureInfo(builder.getContext(), CaptureInfo::none()));
+  return builder.CreateCall(callee, operands);
+}
+
+class Hider {
+public:
+  Hider(Function& function, const image::KernelImage& image)
+      : image_(image), layout_(function.getDataLayout()), builder_(function.getContext()) {}
+
+  void hide(Instruction& instruction) {
+    builder_.SetInsertPoint(&instruction);
+    if (auto* read = dyn_cast<LoadInst>(&instruction)) {
+      replaceInstruction(read, load(read->getType(), read->getPointerOperand(), read->getAlign()));
+    } else if (auto* write = dyn_cast<StoreInst>(&instruction)) {
+      store(write->getValueOperand(), write->getPointerOperand(), write->getAlign());
+      write->eraseFromParent();
+    } else if (isa<MemCpyInst, MemSetInst>(instruction)) {
+      hideBlockOperation(cast<MemIntrinsic>(instruction));
+    } else if (hiddenOpOf(&instruction) == HiddenOp::Address && cannotAlias(instruction.getOperand(0))) {
+      replaceInstruction(&instruction,
+                         builder_.CreatePtrToInt(instruction.getOperand(0), instruction.getType()));
+    }
+  }
+
+  bool foldedLoads() const { return foldedLoads_; }
+
+private:
+  struct Part {
+    Type* type;
+    uint64_t offset;
+  };
+
+  /// The members of a composite, or the aligned pieces of an odd or misaligned number; none for the rest.
+  SmallVector<Part> partsOf(Type* type, Align alignment) {
+    SmallVector<Part> parts;
+    auto repeat = [&](Type* element, uint64_t count) {
+      for (uint64_t position = 0; position < count; ++position)
+        parts.push_back({element, position * layout_.getTypeAllocSize(element)});
+    };
+    uint64_t size = layout_.getTypeStoreSize(type);
+    if (auto* record = dyn_cast<StructType>(type)) {
+      for (auto [member, offset] :
+           zip(record->elements(), layout_.getStructLayout(record)->getMemberOffsets()))
+        parts.push_back({member, offset});
+    } else if (auto* array = dyn_cast<ArrayType>(type)) {
+      repeat(array->getElementType(), array->getNumElements());
+    } else if (auto* vector = dyn_cast<FixedVectorType>(type)) {
+      repeat(vector->getElementType(), vector->getNumElements());
+    } else if (uint64_t unit = MinAlign(MinAlign(size, 8), alignment.value());
+               unit < size && !type->isPointerTy()) {
+      repeat(builder_.getIntNTy(unit * 8), size / unit);
+    }
+    return parts;
+  }
+
+  Value* addressOf(Value* pointer, const Part& part) {
+    return part.offset == 0 ? pointer : builder_.CreatePtrAdd(pointer, builder_.getInt64(part.offset));
+  }
+
+  Value* load(Type* type, Value* pointer, Align alignment) {
+    bool isComposite = type->isAggregateType() || type->isVectorTy();
+    SmallVector<Part> parts = partsOf(type, alignment);
+    if (parts.empty() && !isComposite) {
+      Value* known = knownValue(type, pointer);
+      foldedLoads_ |= known != nullptr;
+      return known ? known
+                   : emitHidden(builder_, HiddenOp::Load, type,
+                                {pointer, builder_.getInt32(alignment.value())});
+    }
+    Value* whole =
+        Constant::getNullValue(isComposite ? type : builder_.getIntNTy(layout_.getTypeSizeInBits(type)));
+    for (auto [position, part] : enumerate(parts)) {
+      Value* value = load(part.type, addressOf(pointer, part), commonAlignment(alignment, part.offset));
+      if (type->isAggregateType())
+        whole = builder_.CreateInsertValue(whole, value, position);
+      else if (type->isVectorTy())
+        whole = builder_.CreateInsertElement(whole, value, position);
+      else
+        whole = builder_.CreateOr(
+            builder_.CreateShl(builder_.CreateZExt(value, whole->getType()), part.offset * 8), whole);
+    }
+    return builder_.CreateBitCast(whole, type);
+  }
+
+  void store(Value* whole, Value* pointer, Align alignment) {
+    Type* type = whole->getType();
+    SmallVector<Part> parts = partsOf(type, alignment);
+    if (parts.empty() && !type->isAggregateType())
+      emitHidden(builder_, HiddenOp::Store, builder_.getVoidTy(),
+                 {pointer, whole, builder_.getInt32(alignment.value())});
+    for (auto [position, part] : enumerate(parts)) {
+      Value* value = nullptr;
+      if (type->isAggregateType()) {
+        value = builder_.CreateExtractValue(whole, position);
+      } else if (type->isVectorTy()) {
+        value = builder_.CreateExtractElement(whole, position);
+      } else {
+        Value* bits = builder_.CreateBitCast(whole, builder_.getIntNTy(layout_.getTypeSizeInBits(type)));
+        value = builder_.CreateTrunc(builder_.CreateLShr(bits, part.offset * 8), part.type);
+      }
+      store(value, addressOf(pointer, part), commonAlignment(alignment, part.offset));
+    }
+  }
+
+  void hideBlockOperation(MemIntrinsic& operation) {
+    auto* copy = dyn_cast<MemCpyInst>(&operation);
+    Align alignment = operation.getDestAlign().valueOrOne();
+    if (copy)
+      alignment = std::min(alignment, copy->getSourceAlign().valueOrOne());
+    emitHidden(builder_, copy ? HiddenOp::Copy : HiddenOp::Fill, builder_.getVoidTy(),
+               {operation.getRawDest(), operation.getArgOperand(1), operation.getLength(),
+                builder_.getInt32(alignment.value())});
+    operation.eraseFromParent();
+  }
+
+  Value* knownValue(Type* type, Value* pointer) {
+    APInt offset(64, 0);
+    auto* global =
+        dyn_cast<GlobalVariable>(pointer->stripAndAccumulateConstantOffsets(layout_, offset, true));
+    if (!global || !global->isConstant() || (global->isDeclaration() && global->getName() != kArgumentsName))
+      return nullptr;
+    uint64_t size = layout_.getTypeAllocSize(global->getValueType());
+    if (offset.uge(size) || offset.getZExtValue() + layout_.getTypeStoreSize(type) > size)
+      return Constant::getNullValue(type);
+    if (global->hasInitializer())
+      return ConstantFoldLoadFromConst(global->getInitializer(), type, offset, layout_);
+    if (offset.urem(layout_.getTypeStoreSize(type)) != 0)
+      return nullptr;
+    Value* value = type->isPointerTy() || type->isIntegerTy(64)
+                       ? capturedPointer(global, offset.getZExtValue())
+                       : nullptr;
+    if (!value)
+      value = emitOp(builder_, Op::Argument, type->isPointerTy() ? builder_.getInt64Ty() : type,
+                     offset.getZExtValue());
+    return builder_.CreateBitOrPointerCast(value, type);
+  }
+
+  /// What the launch will have put at `offset`, if that is a view's origin or a reference to an array.
+  Value* capturedPointer(Value* arguments, uint64_t offset) {
+    for (auto [number, slot] : enumerate(image_.slots)) {
+      if (offset == slot.viewOffset)
+        return emitHidden(builder_, HiddenOp::Slot, builder_.getPtrTy(), builder_.getInt32(number));
+      if (offset == image_.closureOffset + slot.captureOffset)
+        return builder_.CreatePtrAdd(arguments, builder_.getInt64(slot.viewOffset));
+    }
+    return nullptr;
+  }
+
+  static bool cannotAlias(Value* pointer) {
+    SmallVector<const Value*> objects;
+    getUnderlyingObjects(pointer, objects);
+    return all_of(objects, IsaPred<AllocaInst, GlobalVariable>);
+  }
+
+  const image::KernelImage& image_;
+  const DataLayout& layout_;
+  IRBuilder<> builder_;
+  bool foldedLoads_ = false;
+};
+
+} // namespace
+
+HiddenOp hiddenOpOf(const Value* value) {
+  return static_cast<HiddenOp>(helperNumber(value, kHiddenNames));
+}
+
+Value* emitHiddenAtomic(IRBuilderBase& builder, AtomicKind kind, Value* pointer, Value* value,
+                        Value* expected) {
+  return emitHidden(builder, HiddenOp::Atomic, value->getType(),
+                    {pointer, builder.getInt32(static_cast<unsigned>(kind)), value,
+                     expected ? expected : builder.getInt32(0)});
+}
+
+void hideAddresses(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    IRBuilder<> builder(&instruction);
+    auto address = [&](unsigned operand) {
+      return emitHidden(builder, HiddenOp::Address, builder.getInt64Ty(), instruction.getOperand(operand));
+    };
+    auto* comparison = dyn_cast<ICmpInst>(&instruction);
+    if (isa<PtrToIntInst>(instruction))
+      replaceInstruction(&instruction, builder.CreateZExtOrTrunc(address(0), instruction.getType()));
+    else if (comparison && comparison->getOperand(0)->getType()->isPointerTy() &&
+             none_of(comparison->operand_values(), IsaPred<ConstantPointerNull>))
+      replaceInstruction(comparison, builder.CreateICmp(comparison->getPredicate(), address(0), address(1)));
+  }
+}
+
+bool hideMemory(Function& function, const image::KernelImage& image) {
+  Hider hider(function, image);
+  // In this order, a pointer is known before the loads through it.
+  for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function))
+    for (Instruction& instruction : make_early_inc_range(*block))
+      hider.hide(instruction);
+  return hider.foldedLoads();
+}
+
+void exposeMemory(Function& function) {
+  for (Instruction& call : make_early_inc_range(instructions(function))) {
+    HiddenOp op = hiddenOpOf(&call);
+    if (!is_contained({HiddenOp::Load, HiddenOp::Store, HiddenOp::Copy, HiddenOp::Fill}, op))
+      continue;
+    IRBuilder<> builder(&call);
+    SmallVector<Value*> operands(cast<CallInst>(call).args());
+    Align alignment(cast<ConstantInt>(operands.back())->getZExtValue());
+    Value* result = nullptr;
+    if (op == HiddenOp::Load)
+      result = builder.CreateAlignedLoad(call.getType(), operands[0], alignment);
+    else if (op == HiddenOp::Store)
+      builder.CreateAlignedStore(operands[1], operands[0], alignment);
+    else if (op == HiddenOp::Copy)
+      builder.CreateMemCpy(operands[0], alignment, operands[1], alignment, operands[2]);
+    else
+      builder.CreateMemSet(operands[0], operands[1], operands[2], alignment);
+    replaceInstruction(&call, result);
+  }
+}
+
+} // namespace reamp::compiler

@@ -1,0 +1,44 @@
+#include "compiler/lowering/lower_kernel.h"
+
+#include "compiler/kernel/verifier.h"
+#include "compiler/lowering/math_library.h"
+#include "compiler/lowering/steps.h"
+
+namespace reamp::compiler {
+namespace {
+
+void requireKernelForm(Lowering& lowering) {
+  if (auto violation = findViolation(lowering.kernel))
+    lowering.error(violation->instruction, "a kernel cannot use " + violation->reason + " [C3581]");
+}
+
+struct Step {
+  std::string_view name;
+  void (*run)(Lowering&);
+};
+
+constexpr Step kSteps[] = {
+    {"edge-cases", defineEdgeCases}, // before any optimisation, which would exploit them
+    {"math", linkMathLibrary},          {"builtins", lowerBuiltins},    {"call-graph", checkCallGraph},
+    {"inlined", inlineCalls},           {"simplified", simplifyKernel}, {"roots", resolveRoots},
+    {"bounds", boundAccesses},          {"scalars", finishScalarCode},  {"marks", describeKernel},
+    {"kernel-form", requireKernelForm},
+};
+
+} // namespace
+
+std::optional<KernelForm> lowerKernel(const llvm::Module& device, const KernelSource& source,
+                                      MathLibrary& math, bool fuseMultiplyAdd, const StageObserver& observe,
+                                      std::vector<KernelDiagnostic>& diagnostics) {
+  Lowering lowering{source, math, fuseMultiplyAdd, diagnostics, extractKernel(device, source)};
+  observe("source", *lowering.kernel.module);
+  for (const Step& step : kSteps) {
+    step.run(lowering);
+    if (lowering.failed)
+      return std::nullopt;
+    observe(step.name, *lowering.kernel.module);
+  }
+  return std::move(lowering.kernel);
+}
+
+} // namespace reamp::compiler

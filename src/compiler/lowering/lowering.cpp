@@ -1,0 +1,37 @@
+#include "compiler/lowering/lowering.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+
+using namespace llvm;
+
+namespace reamp::compiler {
+
+SourcePosition Lowering::positionOf(const Instruction* instruction) const {
+  for (const DILocation* location = instruction ? instruction->getDebugLoc().get() : nullptr; location;
+       location = location->getInlinedAt())
+    if (location->getLine() != 0 && !location->getFilename().contains("include/reamp/"))
+      return {location->getFilename().str(), location->getLine(), location->getColumn()};
+  return source.position;
+}
+
+void Lowering::error(const Instruction* where, std::string message, std::vector<Remark> notes) {
+  if (failed)
+    return;
+  failed = true;
+  SourcePosition position = positionOf(where);
+  if (position != source.position)
+    notes.push_back({source.position, "in the kernel defined here"});
+  diagnostics.push_back(
+      {KernelDiagnostic::Severity::Error, {position, std::move(message)}, std::move(notes)});
+}
+
+std::string readableName(const GlobalValue& symbol) {
+  std::string name = demangle(symbol.getName());
+  // A restriction reaches the symbol as an ABI tag.
+  for (size_t tag = name.find("[abi:"); tag != std::string::npos; tag = name.find("[abi:"))
+    name.erase(tag, name.find(']', tag) - tag + 1);
+  return name;
+}
+
+} // namespace reamp::compiler

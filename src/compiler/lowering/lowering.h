@@ -1,0 +1,31 @@
+#pragma once
+
+#include "compiler/kernel/kernel_form.h"
+
+namespace reamp::compiler {
+
+class MathLibrary;
+
+/// The global that stands for the argument block until pointers are resolved.
+constexpr llvm::StringLiteral kArgumentsName = "reamp.arguments";
+constexpr unsigned kTileAddressSpace = 3;
+
+/// One kernel on its way to kernel form.
+struct Lowering {
+  const KernelSource& source;
+  MathLibrary& math;
+  bool fuseMultiplyAdd;
+  std::vector<KernelDiagnostic>& diagnostics;
+  KernelForm kernel;
+  bool failed = false;
+
+  /// The user's line nearest to an instruction, or the kernel's own if that is null or has none.
+  SourcePosition positionOf(const llvm::Instruction* instruction) const;
+
+  void error(const llvm::Instruction* where, std::string message, std::vector<Remark> notes = {});
+};
+
+/// A symbol as the user wrote it.
+std::string readableName(const llvm::GlobalValue& symbol);
+
+} // namespace reamp::compiler

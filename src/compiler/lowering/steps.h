@@ -1,0 +1,45 @@
+// The steps of lowering, one file each. lower_kernel.cpp has their order.
+#pragma once
+
+#include "compiler/lowering/lowering.h"
+
+namespace reamp::compiler {
+
+/// Copies a kernel into a module of its own, lays out its argument block, and gives it an entry without
+/// parameters.
+KernelForm extractKernel(const llvm::Module& device, const KernelSource& source);
+
+/// Gives Direct3D's meaning to what C++ leaves undefined, and withdraws Clang's promises that it never
+/// happens.
+void defineEdgeCases(Lowering& lowering);
+
+/// Gives each `__reamp_math_` function its body.
+void linkMathLibrary(Lowering& lowering);
+
+/// Turns what reamp/detail/intrinsics.h declares into operations, and tile_static variables into globals.
+void lowerBuiltins(Lowering& lowering);
+
+/// Refuses what cannot be inlined: recursion, indirect calls and missing bodies.
+void checkCallGraph(Lowering& lowering);
+
+/// Inlines everything but large pure functions of scalars that are called often. Those would cost far more
+/// time in code generation than they save at run time.
+void inlineCalls(Lowering& lowering);
+
+/// Moves variables into registers and unrolls short loops, each of which enables the other.
+void simplifyKernel(Lowering& lowering);
+void simplifyFunction(Lowering& lowering, llvm::Function& function);
+
+/// Replaces each pointer by a root and an offset, and each access by one for each root that it may reach.
+void resolveRoots(Lowering& lowering);
+
+/// Gives each access the cheapest limit that keeps it inside its root, or none where none is needed.
+void boundAccesses(Lowering& lowering);
+
+/// Expands the operations that LLVM's optimiser introduced and that targets need not know.
+void finishScalarCode(Lowering& lowering);
+
+/// Records in the image what the finished code really does.
+void describeKernel(Lowering& lowering);
+
+} // namespace reamp::compiler

@@ -1,0 +1,174 @@
+#include "compiler/targets/cpu/cpu_target.h"
+
+#include "compiler/kernel/intrinsics.h"
+#include "compiler/kernel/passes.h"
+#include "compiler/targets/cpu/native_math.h"
+#include "compiler/targets/cpu/tile_runner.h"
+#include "compiler/targets/cpu/vectorizer.h"
+#include "compiler/targets/cpu/wide_masks.h"
+#include "image/launch_abi.h"
+
+using namespace llvm;
+
+namespace reamp::compiler {
+namespace {
+
+/// Axis 0 is the contiguous one, so another takes the lanes only where that would leave most of them idle.
+unsigned chooseLaneAxis(const image::KernelImage& image) {
+  constexpr unsigned fewestUsefulLanes = 4;
+  return image.tile[0] >= fewestUsefulLanes ? 0 : max_element(image.tile) - image.tile.begin();
+}
+
+unsigned chooseWidth(const KernelForm& kernel, const CpuLevel& level, unsigned laneAxis) {
+  unsigned width = level.registerLanes;
+  if (const char* factor = getenv("REAMP_EXPERIMENT_FACTOR"); factor && width > 1) // EXPERIMENT
+    width *= atoi(factor);
+  return kernel.image.isTiled() ? std::min<unsigned>(width, PowerOf2Ceil(kernel.image.tile[laneAxis]))
+                                : width;
+}
+
+void prepare(KernelForm& kernel) {
+  for (Function* function : kernel.functions())
+    expandNativeMath(*function);
+  forEachAccess(*kernel.entry, [&](CallInst& call, const Access& access) {
+    IRBuilder<> builder(&call);
+    if (kernel.roots[access.root].kind == RootKind::Private && access.size() == 8)
+      replaceInstruction(&call, emitAsWords(builder, access));
+  });
+}
+
+class CpuEmitter {
+public:
+  CpuEmitter(const KernelForm& kernel, const CpuLevel& level, Module& output, const std::string& name)
+      : level_(level), output_(output), name_(name), frame_{kernel, chooseLaneAxis(kernel.image)},
+        width_(chooseWidth(kernel, level, frame_.laneAxis)) {}
+
+  CpuCode emit() {
+    addTables();
+    addVectorFunctions();
+    emitEntry();
+    return code_;
+  }
+
+private:
+  Function* newFunction(const Twine& suffix, Type* result, ArrayRef<Type*> parameters) {
+    auto* function = Function::Create(FunctionType::get(result, parameters, false), Function::InternalLinkage,
+                                      name_ + "." + image::targetName(level_.target) + suffix, output_);
+    function->addFnAttr("target-cpu", level_.cpu);
+    function->addFnAttr("tune-cpu", "generic");
+    function->addFnAttr("target-features", level_.features);
+    function->addFnAttr("prefer-vector-width", "512");
+    function->addFnAttr("min-legal-vector-width", "512");
+    function->setDoesNotThrow();
+    function->setUWTableKind(UWTableKind::Default);
+    code_.functions.push_back(function);
+    return function;
+  }
+
+  void optimize(Function& function) const {
+    runPasses(function,
+              "sroa<preserve-cfg>,early-cse,simplifycfg,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg");
+    if (!level_.hasMaskBits && width_ > 1) {
+      widenMasks(function);
+      runPasses(function, "adce");
+    }
+  }
+
+  /// All levels share them.
+  void addTables() {
+    for (auto [number, root] : enumerate(frame_.kernel.roots)) {
+      std::string name = name_ + ".table" + std::to_string(number);
+      GlobalVariable* table = output_.getNamedGlobal(name);
+      if (!table && root.kind == RootKind::Constant) {
+        Constant* contents = ConstantDataArray::getString(output_.getContext(), root.contents, false);
+        table = new GlobalVariable(output_, contents->getType(), true, GlobalValue::InternalLinkage, contents,
+                                   name);
+        table->setAlignment(Align(16));
+      }
+      frame_.tables.push_back(table);
+    }
+  }
+
+  void addVectorFunctions() {
+    std::vector<Function*> scalars = frame_.kernel.functions();
+    std::erase(scalars, frame_.kernel.entry);
+    auto vectorOf = [&](Type* element) { return FixedVectorType::get(element, width_); };
+    for (Function* scalar : scalars) {
+      SmallVector<Type*> parameters(map_range(scalar->getFunctionType()->params(), vectorOf));
+      parameters.push_back(vectorOf(Type::getInt1Ty(output_.getContext())));
+      Function* function =
+          newFunction("." + scalar->getName(), vectorOf(scalar->getReturnType()), parameters);
+      function->setDoesNotAccessMemory();
+      frame_.vectorFunctions[scalar] = function;
+    }
+    for (Function* scalar : scalars) {
+      Function& function = *frame_.vectorFunctions.at(scalar);
+      Lanes lanes(function, level_, width_);
+      SmallVector<Value*> arguments(make_pointer_range(function.args()));
+      Value* mask = arguments.pop_back_val();
+      lanes.CreateRet(vectorize(lanes, frame_, *scalar, arguments, mask));
+      optimize(function);
+    }
+  }
+
+  void emitEntry() {
+    LLVMContext& context = output_.getContext();
+    Type* pointer = PointerType::getUnqual(context);
+    Function& entry = *newFunction("", Type::getVoidTy(context), {pointer, pointer, pointer});
+    for (Argument& argument : entry.args())
+      argument.addAttr(Attribute::NoAlias);
+    entry.addDereferenceableParamAttr(0, frame_.kernel.image.argumentSize);
+    entry.addParamAttr(0, Attribute::getWithAlignment(context, Align(image::kArgumentAlignment)));
+    entry.addParamAttr(2, Attribute::getWithAlignment(context, Align(image::kScratchAlignment)));
+    frame_.arguments = entry.getArg(0);
+    frame_.scratch = entry.getArg(2);
+
+    Lanes lanes(entry, level_, width_);
+    TileRunner runner(lanes, frame_);
+    emitWorkLoops(lanes, runner, entry.getArg(1));
+    lanes.CreateRetVoid();
+    optimize(entry);
+    code_.scratchSize = runner.scratchSize();
+  }
+
+  void emitWorkLoops(Lanes& lanes, TileRunner& runner, Value* work) {
+    std::array<Value*, 6> bounds{};
+    for (auto [position, bound] : enumerate(bounds))
+      bound =
+          lanes.CreateLoad(lanes.getInt32Ty(), lanes.CreateConstGEP1_32(lanes.getInt32Ty(), work, position));
+    static_assert(sizeof(image::CpuWork) == 6 * sizeof(uint32_t));
+
+    bool isTiled = frame_.kernel.image.isTiled();
+    auto along = [&](unsigned axis, function_ref<void()> inner) {
+      lanes.repeat(bounds[axis], bounds[3 + axis], axis == 0 && !isTiled ? width_ : 1, [&](Value* position) {
+        (isTiled ? frame_.tileIds : frame_.threadIds)[axis] = position;
+        inner();
+      });
+    };
+    auto innermost = [&] {
+      if (isTiled)
+        runner.emitTile();
+      else
+        runner.emitGroup(lanes.firstLanes(lanes.CreateSub(bounds[3], frame_.threadIds[0])));
+    };
+    along(2, [&] { along(1, [&] { along(0, innermost); }); });
+  }
+
+  const CpuLevel& level_;
+  Module& output_;
+  const std::string& name_;
+  Frame frame_;
+  unsigned width_;
+  CpuCode code_;
+};
+
+} // namespace
+
+CpuCode emitCpuCode(const KernelForm& kernel, const CpuLevel& level, Module& output,
+                    const std::string& name) {
+  KernelForm own = kernel.clone();
+  prepare(own);
+  return CpuEmitter(own, level, output, name).emit();
+}
+
+} // namespace reamp::compiler

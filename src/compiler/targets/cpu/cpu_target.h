@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compiler/kernel/kernel_form.h"
+#include "compiler/targets/cpu/levels.h"
+
+namespace reamp::compiler {
+
+struct CpuCode {
+  std::vector<llvm::Function*> functions; ///< The last is the image::CpuEntry.
+  uint32_t scratchSize = 0;
+};
+
+/// Vectorises a kernel across its threads, and adds the result to `output`, whose triple suits the level.
+/// All the new symbols are local, and their names begin with `name`.
+CpuCode emitCpuCode(const KernelForm& kernel, const CpuLevel& level, llvm::Module& output,
+                    const std::string& name);
+
+} // namespace reamp::compiler

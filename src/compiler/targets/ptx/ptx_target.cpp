@@ -1,0 +1,78 @@
+#include "compiler/targets/ptx/ptx_target.h"
+
+#include "compiler/kernel/intrinsics.h"
+#include "compiler/kernel/passes.h"
+#include "compiler/targets/ptx/nvvm_lowering.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace reamp::compiler {
+namespace {
+
+bool isWideBufferAccess(const KernelForm& kernel, const Access& access) {
+  return kernel.roots[access.root].kind == RootKind::Slot && access.size() == 8;
+}
+
+/// `reinterpret_as` can put a double at an odd word, and a misaligned access stops the GPU.
+void splitWideBufferAccesses(KernelForm& kernel) {
+  forEachAccess(*kernel.entry, [&](CallInst& call, const Access& access) {
+    IRBuilder<> builder(&call);
+    if (isWideBufferAccess(kernel, access))
+      replaceInstruction(&call, emitAsWords(builder, access));
+  });
+}
+
+image::Code emitVariant(const KernelForm& original, uint32_t assumptions, const StageObserver& observe) {
+  // Maxwell is the oldest generation that current drivers compile for.
+  TargetMachine& machine = targetMachine("nvptx64-nvidia-cuda", "sm_52", "+ptx60");
+  KernelForm kernel = original.clone();
+  Module& module = *kernel.module;
+  StripDebugInfo(module);
+  module.setModuleIdentifier("reamp");
+  module.setSourceFileName("reamp");
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+  if (!(assumptions & image::AlignedSlots))
+    splitWideBufferAccesses(kernel);
+
+  image::Code code;
+  code.target = image::Target::Ptx;
+  code.assumptions = assumptions;
+  code.entry = symbolStem(kernel.image);
+  lowerToNvvm(kernel, code.entry);
+  for (Function* function : kernel.functions())
+    runPasses(*function,
+              "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
+              "loop-unroll<O3;no-peeling>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg",
+              &machine);
+  observe("nvvm", module);
+
+  SmallString<0> text;
+  raw_svector_ostream stream(text);
+  legacy::PassManager passes;
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile))
+    reportFatalInternalError("LLVM cannot write PTX");
+  passes.run(module);
+  code.program = text.str();
+  return code;
+}
+
+} // namespace
+
+std::vector<image::Code> emitPtx(const KernelForm& kernel, const StageObserver& observe) {
+  bool hasWideAccess = false;
+  forEachAccess(*kernel.entry, [&](CallInst&, const Access& access) {
+    hasWideAccess |= isWideBufferAccess(kernel, access);
+  });
+  std::vector<image::Code> variants;
+  if (hasWideAccess)
+    variants.push_back(emitVariant(kernel, image::AlignedSlots, observe));
+  variants.push_back(emitVariant(kernel, 0, observe));
+  return variants;
+}
+
+} // namespace reamp::compiler

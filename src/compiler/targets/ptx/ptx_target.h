@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/kernel/kernel_form.h"
+
+namespace reamp::compiler {
+
+/// The variants of a kernel as PTX, which NVIDIA's driver compiles for whatever card it has.
+std::vector<image::Code> emitPtx(const KernelForm& kernel, const StageObserver& observe);
+
+} // namespace reamp::compiler
