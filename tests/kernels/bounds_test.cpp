@@ -147,6 +147,8 @@ TEST(BufferBounds, ConstantIndicesAreGuardedToo) {
 
 TEST(BufferBounds, AreThoseOfTheSourceAndNotOfTheSection) {
   const Fenced<int> source;
+  // A launch brings only the section's own elements to the device.
+  source.view().synchronize_to(accelerator().default_view);
   const array_view<const int> section = source.view().section(8, 4);
   expectForWildIndices([=](int i) restrict(amp) { return section[i - 8]; }, storedOrZero);
 }
