@@ -45,6 +45,11 @@ std::string rowName(const Comparison& comparison) {
   return comparison.title + " on " + comparison.ours.device;
 }
 
+std::string peerName(const Comparison& comparison) {
+  const Contender& theirs = comparison.theirs;
+  return theirs.kernel == comparison.ours.kernel ? theirs.peer : theirs.peer + ", " + theirs.kernel;
+}
+
 class Table {
 public:
   explicit Table(Options options) : options_(std::move(options)) {
@@ -53,7 +58,7 @@ public:
 
   /// Returns false if the comparison went wrong.
   bool addRow(const Comparison& comparison) {
-    std::printf("| %s | %s ", rowName(comparison).c_str(), comparison.theirs.peer.c_str());
+    std::printf("| %s | %s ", rowName(comparison).c_str(), peerName(comparison).c_str());
     std::fflush(stdout);
     try {
       printTimings(comparison, measure(comparison));

@@ -79,7 +79,7 @@ std::vector<Comparison> comparisons() {
       onCpu("Mandelbrot 2048²", kMandelbrot, "mandelbrot", "mandelbrot", 3.0),
       onCpu("plain blur 4096²", kBlur, "blur", "blur", 0.7),
       onCpu("tiled blur 4096²", kBlur, "tiled blur", "blur", 0.4),
-      onCpu("plain blur 4096², the peer with its borders peeled", kBlur, "blur", "peeled blur", {}),
+      onCpu("plain blur 4096²", kBlur, "blur", "peeled blur", {}),
       onGpu("plain blur 4096²", kBlur, "blur", 0.85),
       onGpu("tiled blur 4096²", kBlur, "tiled blur", 0.85),
       onGpu("tiled product 4096²", kProduct, "tiled product", 0.85),
