@@ -23,6 +23,7 @@ add_library(reamp_backend STATIC
   lowering/scalar_code.cpp
   lowering/simplify.cpp
   lowering/unrolling.cpp
+  lowering/value_ranges.cpp
   pipeline/build_kernels.cpp
   pipeline/descriptor.cpp
   pipeline/stage_log.cpp

@@ -1,10 +1,9 @@
 #include "compiler/kernel/intrinsics.h"
 #include "compiler/kernel/passes.h"
-#include "compiler/lowering/function_analyses.h"
 #include "compiler/lowering/steps.h"
+#include "compiler/lowering/value_ranges.h"
 #include "image/launch_abi.h"
 
-#include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -62,8 +61,7 @@ void alignAccess(CallInst& call, Access access) {
 class Bounder {
 public:
   Bounder(const KernelForm& kernel, Function& function)
-      : kernel_(kernel), analyses_(function), conditions_(&analyses_.assumptions, &function.getDataLayout()),
-        builder_(function.getContext()) {}
+      : kernel_(kernel), ranges_(function), builder_(function.getContext()) {}
 
   /// The new call stands beside the old one, whose removal would confuse the analyses.
   Value* bound(CallInst& call, Access access) {
@@ -105,7 +103,9 @@ private:
   }
 
   void boundBySize(Access& access, uint64_t lastOffset) {
-    auto atMost = [&](Value* offset, uint64_t most) { return rangeOf(offset).getUnsignedMax().ule(most); };
+    auto atMost = [&](Value* offset, uint64_t most) {
+      return ranges_.at(offset, &*builder_.GetInsertPoint()).getUnsignedMax().ule(most);
+    };
     if (atMost(access.index, lastOffset)) {
       Value* rest = nullptr;
       uint64_t constant = 0;
@@ -122,26 +122,6 @@ private:
     } else {
       access.limit = builder_.getInt64(lastOffset + 1);
     }
-  }
-
-  /// Joins what loop counters and enclosing conditions tell, at each level of the expression.
-  ConstantRange rangeOf(Value* value, unsigned depth = 0) {
-    const SCEV* evolution = analyses_.evolution.getSCEV(value);
-    ConstantRange range = conditions_.getConstantRange(value, &*builder_.GetInsertPoint(), false)
-                              .intersectWith(analyses_.evolution.getUnsignedRange(evolution))
-                              .intersectWith(analyses_.evolution.getSignedRange(evolution));
-    auto* instruction = dyn_cast<Instruction>(value);
-    if (!instruction || depth == kDeepestExpression)
-      return range;
-    auto operand = [&](unsigned position) { return rangeOf(instruction->getOperand(position), depth + 1); };
-    if (match(instruction, m_AddLike(m_Value(), m_Value())))
-      return range.intersectWith(operand(0).add(operand(1)));
-    if (auto* binary = dyn_cast<BinaryOperator>(instruction))
-      return range.intersectWith(operand(0).binaryOp(binary->getOpcode(), operand(1)));
-    if (isa<ZExtInst, SExtInst, TruncInst>(instruction))
-      return range.intersectWith(
-          operand(0).castOp(cast<CastInst>(instruction)->getOpcode(), range.getBitWidth()));
-    return range;
   }
 
   /// The low 32 bits, computed in 32 bits, where they stay linear in the thread's index.
@@ -168,8 +148,7 @@ private:
   }
 
   const KernelForm& kernel_;
-  FunctionAnalyses analyses_;
-  LazyValueInfo conditions_;
+  ValueRanges ranges_;
   IRBuilder<> builder_;
 };
 

@@ -66,8 +66,9 @@ private:
   }
 
   void optimize(Function& function) const {
-    runPasses(function,
-              "sroa<preserve-cfg>,early-cse,simplifycfg,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg");
+    runPasses(
+        function,
+        "sroa<preserve-cfg>,adce,early-cse,simplifycfg,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg");
     if (!level_.hasMaskBits && width_ > 1) {
       widenMasks(function);
       runPasses(function, "adce");

@@ -105,20 +105,51 @@ private:
     return {first, lanes_.both(holds, lanes_.CreateICmpEQ(last, expected))};
   }
 
+  /// Whether an order between operands with different strides holds in all lanes, given their guesses.
+  Value* isOrdered(CmpInst::Predicate order, Value* left, Value* right) {
+    if (ICmpInst::isGT(order) || ICmpInst::isGE(order))
+      return isOrdered(CmpInst::getSwappedPredicate(order), right, left);
+    bool isSigned = CmpInst::isSigned(order);
+    if (strideOf(left) > 0 && strideOf(right) == 0) {
+      // One comparison with a bound that loops can hoist, which also rules out wrapping.
+      Value* room = span(left->getType(), strideOf(left));
+      if (ICmpInst::isLE(order))
+        room = lanes_.CreateSub(room, ConstantInt::get(room->getType(), 1));
+      Value* bound = lanes_.CreateBinaryIntrinsic(isSigned ? Intrinsic::ssub_sat : Intrinsic::usub_sat,
+                                                  firstOf(right), room);
+      return lanes_.CreateICmp(CmpInst::getStrictPredicate(order), firstOf(left), bound);
+    }
+    auto whereClosest = [&](Value* value) {
+      return strideOf(left) > strideOf(right) ? lastOf(value) : firstOf(value);
+    };
+    Value* leftValue = whereClosest(left);
+    Value* holds = lanes_.CreateICmp(order, leftValue, whereClosest(right));
+    for (Value* operand : {left, right})
+      holds = lanes_.both(holds, doesNotWrap(firstOf(operand), strideOf(operand), isSigned));
+    return holds;
+  }
+
+  Value* isInAllLanes(Value* condition, bool wanted) {
+    auto* comparison = dyn_cast<ICmpInst>(condition);
+    if (comparison && values_.shapes.of(condition).rule == Rule::Monotonic) {
+      CmpInst::Predicate order = wanted ? comparison->getPredicate() : comparison->getInversePredicate();
+      Value* holds = operandsHold(*comparison);
+      return lanes_.both(holds, isOrdered(order, comparison->getOperand(0), comparison->getOperand(1)));
+    }
+    CheckedGuess guess = check(condition);
+    return lanes_.both(guess.holds, wanted ? guess.first : lanes_.CreateNot(guess.first));
+  }
+
   CheckedGuess checkExtreme(MinMaxIntrinsic& extreme) {
     Value* winner = extreme.getLHS();
     Value* loser = extreme.getRHS();
-    Value* holds = operandsHoldUnwrapped(extreme, extreme.isSigned());
-    if (strideOf(winner) == strideOf(loser))
-      return {atFirst(extreme), holds};
     if (strideOf(winner) != strideOf(&extreme))
       std::swap(winner, loser);
-    // It is enough to test the lane in which the winner's lead is smallest.
-    CmpInst::Predicate wins = CmpInst::getNonStrictPredicate(extreme.getPredicate());
-    bool leadGrows = ICmpInst::isGE(wins) == (strideOf(winner) > strideOf(loser));
-    auto closest = [&](Value* value) { return leadGrows ? firstOf(value) : lastOf(value); };
-    Value* winnerValue = closest(winner);
-    return {firstOf(winner), lanes_.both(holds, lanes_.CreateICmp(wins, winnerValue, closest(loser)))};
+    if (strideOf(winner) == strideOf(loser))
+      return {atFirst(extreme), operandsHoldUnwrapped(extreme, extreme.isSigned())};
+    Value* holds = operandsHold(extreme);
+    Value* wins = isOrdered(CmpInst::getNonStrictPredicate(extreme.getPredicate()), winner, loser);
+    return {firstOf(winner), lanes_.both(holds, wins)};
   }
 
   CheckedGuess checkEquality(Instruction& comparison) {
@@ -138,13 +169,11 @@ private:
   }
 
   CheckedGuess checkSelected(SelectInst& choice) {
-    CheckedGuess condition = check(choice.getCondition());
     bool trueFits = strideOf(choice.getTrueValue()) == strideOf(&choice);
     if (trueFits && strideOf(choice.getFalseValue()) == strideOf(&choice))
       return {atFirst(choice), operandsHold(choice)};
     CheckedGuess chosen = check(trueFits ? choice.getTrueValue() : choice.getFalseValue());
-    Value* isChosen = trueFits ? condition.first : lanes_.CreateNot(condition.first);
-    return {chosen.first, lanes_.both(lanes_.both(condition.holds, isChosen), chosen.holds)};
+    return {chosen.first, lanes_.both(isInAllLanes(choice.getCondition(), trueFits), chosen.holds)};
   }
 
   CheckedGuess checkEveryLane(Instruction& instruction) {

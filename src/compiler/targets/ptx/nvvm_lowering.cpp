@@ -4,9 +4,11 @@
 #include "image/launch_abi.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -184,7 +186,28 @@ private:
         call->getType(), isSigned ? Intrinsic::nvvm_f2i_rz : Intrinsic::nvvm_f2ui_rz, call->getArgOperand(0));
   }
 
+  /// With a branch instead, each load would end a block, and no arithmetic could be fused across it.
+  Value* emitPredicatedLoad(const Access& access) {
+    Value* element =
+        builder_.CreateGEP(ArrayType::get(builder_.getInt8Ty(), access.scale), starts_[access.root],
+                           builder_.CreateZExt(access.index, builder_.getInt64Ty()));
+    Value* isInRange = builder_.CreateICmpULT(access.index, access.limit);
+    unsigned bits = access.size() * 8;
+    std::string text =
+        formatv("mov.b{0} $0, 0;\n\t@$2 ld.global.b{0} $0, [$1+{1}];", bits, access.displacement);
+    auto* type =
+        FunctionType::get(builder_.getIntNTy(bits), {element->getType(), isInRange->getType()}, false);
+    CallInst* load = builder_.CreateCall(InlineAsm::get(type, text, bits == 32 ? "=r,l,b" : "=l,l,b", false),
+                                         {element, isInRange});
+    load->setOnlyReadsMemory();
+    load->setDoesNotThrow();
+    load->addFnAttr(Attribute::WillReturn);
+    return builder_.CreateBitCast(load, access.type);
+  }
+
   Value* lowerAccess(Instruction& call, const Access& access) {
+    if (access.op == Op::Load && access.size() >= 4 && kernel_.roots[access.root].kind == RootKind::Slot)
+      return emitPredicatedLoad(access);
     BasicBlock* head = call.getParent();
     if (access.limit)
       builder_.SetInsertPoint(
