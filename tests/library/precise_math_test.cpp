@@ -1,6 +1,8 @@
 // precise_math against the host's libm in long double, within the specification's bounds.
 #include "math_check.h"
 
+#include <set>
+
 namespace {
 
 namespace precise = concurrency::precise_math;
@@ -88,9 +90,30 @@ Wide signedLgammaOf(Wide x) {
   return size * sign;
 }
 
+// The specification states no bound near the zeros of lgamma on the negative side.
+template <class T>
+T awayFromLgammaZeros(T x) restrict(cpu, amp) {
+  return x > -10.001 && x < -2.264 ? -x : x;
+}
+
+// As on Direct3D, these may take a float denormal for zero, or give zero for one.
+bool mayFlushDenormals() {
+  const std::set<std::string> names = {"erfc", "exp", "exp2", "fmod", "remainder", "remquo"};
+  return names.count(testing::UnitTest::GetInstance()->current_test_info()->name()) != 0;
+}
+
 template <class T, class Function>
 void expectUlps(int bound, Range x, Range y, Function function, Wide (*reference)(T, T)) {
-  expectWithin<T>(bound, evaluate(withExtremes(samplesIn<T>(x, y)), function), reference, ulpsApart<T>);
+  const bool mayFlush = sizeof(T) == 4 && mayFlushDenormals();
+  const auto isFlushed = [=](T value) { return mayFlush && std::fpclassify(value) == FP_SUBNORMAL; };
+  Samples<T> samples = withExtremes(samplesIn<T>(x, y));
+  const auto hasFlushedInput = [&](const Sample<T>& sample) {
+    return isFlushed(sample.x) || isFlushed(sample.y);
+  };
+  samples.erase(std::remove_if(samples.begin(), samples.end(), hasFlushedInput), samples.end());
+  expectWithin<T>(bound, evaluate(samples, function), reference, [&](T got, T expected) {
+    return got == 0 && isFlushed(expected) ? 0 : ulpsApart(got, expected);
+  });
 }
 
 // `Argument` is the type in which the reference is computed.
@@ -130,7 +153,7 @@ EXACT(fmin,      precise::fmin(x, y))
 EXACT(fmod,      precise::fmod(x, y))
 EXACT(frexp,     frexpParts(x))
 EXACT(ilogb,     precise::ilogb(x))
-EXACT(ldexp,     precise::ldexp(x, smallInteger(y)))
+EXACT(ldexp,     precise::ldexp(x, smallInteger(y * 100)))
 EXACT(logb,      precise::logb(x))
 EXACT(modf,      modfParts(x))
 EXACT(nearbyint, precise::nearbyint(x))
@@ -179,7 +202,7 @@ OWN(rsqrt,   2, 1, 0,    100, 1 / std::sqrt(x))
 OWN(sinpi,   2, 2, -10,  10,  sineOfTurns(x, 0))
 OWN(tanpi,   2, 2, -10,  10,  tangentOfTurns(x))
 
-CASE(lgamma,  6, 4, -2,   40,  Wide, signedLgamma(x),                         signedLgammaOf(x))
+CASE(lgamma,  6, 4, -40,  40,  Wide, signedLgamma(awayFromLgammaZeros(x)),    signedLgammaOf(awayFromLgammaZeros(first)))
 CASE(scalb,   0, 0, -100, 100, Wide, precise::scalb(x, precise::trunc(y)),    scalbl(x, std::trunc(y)))
 CASE(sincos,  2, 2, -100, 100, Wide, sincosPart(x, y > 0),                    y > 0 ? std::sin(x) : std::cos(x))
 CASE(phi,     1, 8, -2,   6,   Wide, precise::phi(x < -2 ? -x : x),           std::erfc((x < -2 ? x : -x) / std::sqrt(2.0L)) / 2)

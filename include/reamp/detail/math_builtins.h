@@ -37,6 +37,14 @@ struct float_format {
   static constexpr Bits sign = Bits(1) << (8 * sizeof(Bits) - 1);
   static constexpr Bits smallest_normal = Bits(1) << FractionBits;
   static constexpr Bits infinite = sign - smallest_normal;
+  static constexpr int digits = FractionBits + 1;
+  static constexpr int max_exponent = static_cast<int>(infinite >> FractionBits) / 2;
+  static constexpr int min_exponent = 1 - max_exponent;
+
+  // `exponent` must be that of a normal number.
+  static T power_of_two(int exponent) restrict(amp) {
+    return __builtin_bit_cast(T, static_cast<Bits>(exponent + max_exponent) << FractionBits);
+  }
 
   static Bits magnitude(T x) restrict(amp) { return __builtin_bit_cast(Bits, x) & ~sign; }
 

@@ -2,8 +2,9 @@
 // from this table.
 #pragma once
 
+// A public function is the one in detail::precise or detail::fast, or else the built-in.
 // The columns after the name and the signature hold 0 or 1:
-//   builtin  OpenCL C has the function under this name and signature; else detail::precise defines it
+//   builtin  OpenCL C has the function under this name and signature, and we use it
 //   precise  precise_math has it
 //   fast     fast_math has it
 //   host     the host's function of the same name is imported beside it
@@ -40,7 +41,7 @@
   X(frexp,     int_output,   1, 1, 1, 1) \
   X(hypot,     binary,       1, 1, 0, 1) \
   X(ilogb,     int_result,   1, 1, 0, 1) \
-  X(ldexp,     int_input,    1, 1, 1, 1) \
+  X(ldexp,     int_input,    0, 1, 1, 1) \
   X(lgamma,    int_output,   0, 1, 0, 0) \
   X(lgamma_r,  int_output,   1, 0, 0, 0) \
   X(log,       unary,        1, 1, 1, 1) \

@@ -30,9 +30,34 @@ T rcbrt(T x) restrict(amp) {
   return opencl_math::rootn(x, -3);
 }
 
+// libclc's loses denormals and NaN. Three factors span every exponent, and the first two are so chosen
+// that only the last product rounds.
+template <class T>
+T ldexp(T x, int exponent) restrict(amp) {
+  typedef format_of<T> format;
+  const int up = format::max_exponent, down = format::min_exponent;
+  for (int factor = 0; factor < 2; ++factor) {
+    const int step = exponent > up ? up : exponent < down ? down + format::digits : 0;
+    x *= format::power_of_two(step);
+    exponent -= step;
+  }
+  return x * format::power_of_two(exponent > up ? up : exponent < down ? down : exponent);
+}
+
+inline float pow(float x, float y) restrict(amp) {
+  return opencl_math::pow(x, y);
+}
+
+// libclc's goes wrong for the largest exponents, and all from 2^64 on have the same effect.
+inline double pow(double x, double y) restrict(amp) {
+  const double largest = format_of<double>::power_of_two(64);
+  const bool huge = opencl_math::fabs(y) > largest;
+  return opencl_math::pow(x, huge ? opencl_math::copysign(largest, y) : y);
+}
+
 template <class T>
 T scalbn(T x, int exponent) restrict(amp) {
-  return opencl_math::ldexp(x, exponent);
+  return precise::ldexp(x, exponent);
 }
 
 template <class T>
@@ -41,7 +66,7 @@ T scalb(T x, T exponent) restrict(amp) {
   if (opencl_math::floor(exponent) != exponent || format_of<T>::is_infinite(exponent))
     return x * opencl_math::exp2(exponent);
   const T bounded = opencl_math::fmin(opencl_math::fmax(exponent, -beyond_every_range), beyond_every_range);
-  return opencl_math::ldexp(x, static_cast<int>(bounded));
+  return precise::ldexp(x, static_cast<int>(bounded));
 }
 
 template <class T>
@@ -98,6 +123,15 @@ T tgamma(T x) restrict(amp) {
   return static_cast<T>(wide > 0 ? gamma : pi / (opencl_math::sinpi(wide) * size) / gamma);
 }
 
+// One step of Newton's method towards log(erfc(x)) = target, by the asymptotic series. It serves where
+// erfc(x) itself is too close to underflow.
+inline double refine_far_tail(double x, double target) restrict(amp) {
+  const double root_of_pi = 1.772453850905516;
+  const double r = 0.5 / (x * x);
+  const double series = 1 + r * (-1 + r * (3 + r * (-15 + r * (105 - 945 * r))));
+  return x - (opencl_math::fma(x, x, target) + opencl_math::log(x * root_of_pi / series)) / (2 * x + 1 / x);
+}
+
 // Solves erf(x) = value, which is also erfc(x) = complement, for x >= 0. Of the two, the one that is at
 // most 0.5 must be exact. Each step of Halley's method triples the correct digits of a rough guess.
 inline double solve_error_function(double value, double complement) restrict(amp) {
@@ -106,11 +140,16 @@ inline double solve_error_function(double value, double complement) restrict(amp
   if (!(complement > 0))
     return complement == 0 ? format_of<double>::infinity() : format_of<double>::quiet_nan();
   const bool in_tail = complement < 0.5;
+  const double logarithm = opencl_math::log(complement);
   // Abramowitz and Stegun, 26.2.22.
-  const double t = opencl_math::sqrt(2 * (0.6931471805599453 - opencl_math::log(complement)));
+  const double t = opencl_math::sqrt(2 * (0.6931471805599453 - logarithm));
   const double tail_guess = root_of_half * (t - (2.30753 + 0.27061 * t) / (1 + t * (0.99229 + 0.04481 * t)));
   double x = in_tail ? tail_guess : half_root_of_pi * value;
   for (int step = 0; step < 3; ++step) {
+    if (complement < 1e-290) {
+      x = refine_far_tail(x, logarithm);
+      continue;
+    }
     const double excess = in_tail ? complement - opencl_math::erfc(x) : opencl_math::erf(x) - value;
     const double half_growth = opencl_math::exp(0.5 * x * x);
     const double newton = excess * half_growth * half_growth * half_root_of_pi;
