@@ -158,6 +158,7 @@ CommandLine parseCommandLine(std::span<const char* const> arguments) {
   CommandLine command;
   std::vector<std::string>& kept = command.clangArguments;
   bool languageIsSet = false;
+  bool languageWasAdded = false;
   for (auto [word, option] : llvm::zip_equal(words, optionAt)) {
     if (option != nullptr && (takeOwnOption(word, command) || isDropped(*option, word)))
       continue;
@@ -166,10 +167,13 @@ CommandLine parseCommandLine(std::span<const char* const> arguments) {
       languageIsSet = StringRef(option->getValue()) != "none";
     if (is(clang::options::OPT_static) || is(clang::options::OPT_static_pie))
       command.staticRuntime = true;
-    if (is(clang::options::OPT_INPUT) && !languageIsSet && cxxLanguageOf(word) != nullptr)
-      kept.insert(kept.end(), {"-x", cxxLanguageOf(word), word, "-x", "none"});
-    else
-      kept.emplace_back(word);
+    if (is(clang::options::OPT_INPUT) && !languageIsSet) {
+      const char* language = cxxLanguageOf(word);
+      if (language != nullptr || languageWasAdded)
+        kept.insert(kept.end(), {"-x", language != nullptr ? language : "none"});
+      languageWasAdded = language != nullptr;
+    }
+    kept.emplace_back(word);
   }
   return command;
 }

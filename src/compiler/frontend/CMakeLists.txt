@@ -5,6 +5,8 @@ add_library(reamp_frontend STATIC
   amp/function_rules.cpp
   amp/kernels.cpp
   amp/messages.cpp
+  amp/name_clashes.cpp
+  amp/property_operands.cpp
   amp/restriction.cpp
   amp/rewording.cpp
   amp/sema_hooks.cpp

@@ -1,5 +1,7 @@
 #include "compiler/frontend/amp/amp_dialect.h"
 
+#include "compiler/frontend/amp/name_clashes.h"
+#include "compiler/frontend/amp/property_operands.h"
 #include "compiler/frontend/amp/rewording.h"
 #include "compiler/frontend/amp/sema_hooks.h"
 #include "compiler/frontend/amp/token_rewrites.h"
@@ -53,7 +55,7 @@ public:
   ParsedUnit parse(CompilerInstance& compiler) override {
     compiler.createSema(TU_Complete, nullptr);
     sema_ = &compiler.getSema();
-    sema_->addExternalSource(indexLookup_);
+    sema_->addExternalSource(nameClashes_);
     sema_->Context.setASTMutationListener(&specialMembers_.emplace(*sema_));
     rewording_.emplace(*sema_, marker_.emplace(*sema_, clauses_));
 
@@ -86,7 +88,8 @@ private:
     clauses_ = extractClauses(editor);
     rewriteTileStatic(editor);
     supplyTemplateKeywords(editor);
-    markUsesOfIndex(editor, indexLookup_->beforeLess(), indexLookup_->beforeCall());
+    nameClashes_->markUses(editor);
+    properties_ = findPropertyNames(editor);
     if (sema_->getLangOpts().CUDAIsDevice)
       dropOpenMpDirectives(editor);
     tokens_ = editor.apply();
@@ -105,8 +108,11 @@ private:
       Parser::DeclGroupPtrTy group;
       atEnd =
           isFirst ? parser.ParseFirstTopLevelDecl(group, imports) : parser.ParseTopLevelDecl(group, imports);
-      if (group)
-        consumer.HandleTopLevelDecl(group.get());
+      if (!group)
+        continue;
+      for (Decl* declaration : group.get())
+        wrapPropertyOperands(*declaration, properties_);
+      consumer.HandleTopLevelDecl(group.get());
     }
     for (Decl* weak : sema_->WeakTopLevelDecls())
       consumer.HandleTopLevelDecl(DeclGroupRef(weak));
@@ -115,7 +121,8 @@ private:
   Sema* sema_ = nullptr;
   std::vector<Token> tokens_;
   Clauses clauses_;
-  IntrusiveRefCntPtr<IndexLookup> indexLookup_ = llvm::makeIntrusiveRefCnt<IndexLookup>();
+  PropertyNames properties_;
+  IntrusiveRefCntPtr<NameClashes> nameClashes_ = llvm::makeIntrusiveRefCnt<NameClashes>();
   std::optional<SpecialMemberMarker> specialMembers_;
   std::optional<RestrictionMarker> marker_;
   std::optional<Rewording> rewording_;

@@ -138,8 +138,12 @@ private:
       return last;
     clauses_.byParameterList[tokens_[close].getLocation()] = {restriction,
                                                               tokens_[first.first].getLocation()};
-    if (tokens_[open - 1].is(tok::r_square) && isCaptureList(open - 1))
+    if (tokens_[open - 1].is(tok::r_square) && isCaptureList(open - 1)) {
       clauses_.byLambda[tokens_[openingBracket(open - 1)].getLocation()] = restriction;
+      // RestrictionMarker needs to see some parameter before the return type. This is noexcept(false).
+      if (close - open <= 2 && tokens_[last + 1].is(tok::arrow) && tokens_[last + 2].is(tok::kw_decltype))
+        tokens_.insertBefore(last + 1, "noexcept ( ! sizeof ( void ( * ) ( int ) ) )");
+    }
     return last;
   }
 

@@ -9,6 +9,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/DiagnosticSema.h>
 
 namespace reamp::compiler {
 namespace {
@@ -59,10 +60,8 @@ public:
     forEachEvaluatedNode(function_, [&](Stmt& node) {
       if (restrictionOf(function_).cpu)
         checkCall(node, kCpu);
-      if (const auto* cast = dyn_cast<CastExpr>(&node))
-        if (std::optional<std::string> value = saturatedValue(context_, *cast))
-          complain(cast->getExprLoc(), Message::SaturatedConstant,
-                   {quoted(context_, cast->getType()), *value});
+      if (const auto* conversion = dyn_cast<CastExpr>(&node))
+        warnOfSaturation(*conversion);
       forEachVariable(node, &FunctionChecker::warnOfSkippedConstructor);
     });
   }
@@ -176,6 +175,18 @@ private:
     }
   }
 
+  /// Clang itself warns of implicit conversions, zero divisors and wide shifts.
+  void warnOfSaturation(const CastExpr& conversion) const {
+    const auto* implicit = dyn_cast<ImplicitCastExpr>(&conversion);
+    if (implicit && !implicit->isPartOfExplicitCast())
+      return;
+    SourceLocation location = conversion.getExprLoc();
+    std::optional<std::string> value = saturatedValue(context_, conversion);
+    if (value && !context_.getDiagnostics().isIgnored(
+                     diag::warn_impcast_literal_float_to_integer_out_of_range, location))
+      complain(location, Message::SaturatedConstant, {quoted(context_, conversion.getType()), *value});
+  }
+
   void warnOfSkippedConstructor(const VarDecl& variable) const {
     const CXXRecordDecl* record = variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     if (record && hasAnnotation(variable, kTileStaticAnnotation) && !isInLibrary(*record) &&
@@ -187,9 +198,9 @@ private:
     if (hasAnnotation(variable, kTileStaticAnnotation) || variable.getDeclContext() == &function_)
       return;
     QualType type = variable.getType();
-    const VarDecl* initialized = variable.getInitializingDeclaration();
+    const VarDecl* initialized = nullptr;
     bool isConstant = type.isConstantStorage(context_, /*ExcludeCtor=*/true, /*ExcludeDtor=*/false) &&
-                      variable.getTLSKind() == VarDecl::TLS_None && initialized && initialized->hasInit() &&
+                      variable.getTLSKind() == VarDecl::TLS_None && variable.getAnyInitializer(initialized) &&
                       initialized->evaluateValue() != nullptr;
     bool isPlainData = (type->isArithmeticType() && !type.isVolatileQualified()) ||
                        !findTypeFault(context_, type, TypeUse::Stored);
@@ -246,9 +257,6 @@ private:
     }
     if (const auto* conversion = dyn_cast<CastExpr>(&node))
       checkCast(*conversion);
-    if (const auto* literal = dyn_cast<IntegerLiteral>(&node);
-        literal && literal->getValue().getActiveBits() > context_.getIntWidth(context_.LongTy))
-      complain(literal->getLocation(), Message::IntegerOutOfRange);
     if (const Expr* pointer = steppedPointer(node);
         pointer && pointer->getType()->getPointeeType()->isBooleanType())
       complain(cast<Expr>(node).getExprLoc(), Message::BoolPointerArithmetic);
@@ -283,7 +291,16 @@ VarDecl* staticVariableNamedBy(Stmt& node) {
   else if (auto* member = dyn_cast<MemberExpr>(&node))
     named = member->getMemberDecl();
   auto* variable = dyn_cast_or_null<VarDecl>(named);
-  return variable && variable->hasGlobalStorage() ? variable : nullptr;
+  if (variable == nullptr || variable->hasGlobalStorage())
+    return variable;
+  // A constant pointer needs no capture, so it is a way to reach a global.
+  bool isAlias =
+      variable->getType()->isPointerType() && cast<DeclRefExpr>(node).isNonOdrUse() == NOUR_Constant;
+  const APValue* target = isAlias ? variable->evaluateValue() : nullptr;
+  if (target == nullptr || !target->isLValue())
+    return nullptr;
+  return dyn_cast_or_null<VarDecl>(
+      const_cast<ValueDecl*>(target->getLValueBase().dyn_cast<const ValueDecl*>()));
 }
 
 } // namespace reamp::compiler

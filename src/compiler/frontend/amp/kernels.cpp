@@ -15,9 +15,6 @@ namespace {
 
 using namespace clang;
 
-constexpr uint64_t kMaxTileThreads = 1024;
-constexpr unsigned kMaxTileDepth = 64;
-
 /// The template parameters of kernel_entry.
 enum EntryParameter { Rank, TileX, TileY, TileZ, KernelType };
 
@@ -101,26 +98,12 @@ std::string nameOf(const CXXRecordDecl& kernel) {
   return holder ? holder->getNameAsString() : "kernel";
 }
 
-bool checkTile(const KernelSource& kernel, const CXXRecordDecl& object) {
-  uint64_t threads = 1;
-  std::string shape;
-  for (unsigned axis = 0; axis < kernel.rank && kernel.tile[0] != 0; ++axis) {
-    threads = llvm::SaturatingMultiply<uint64_t>(threads, kernel.tile.at(axis));
-    shape.insert(0, std::to_string(kernel.tile.at(axis)) + (axis == 0 ? "" : " x "));
-  }
-  if (threads <= kMaxTileThreads && kernel.tile[2] <= kMaxTileDepth)
-    return true;
-  report(object.getASTContext().getDiagnostics(), object.getLocation(), Message::TileTooLarge,
-         {shape, threads > kMaxTileThreads ? "the limit is 1024"
-                                           : "the first of three dimensions is limited to 64"});
-  return false;
-}
-
 bool checkObject(QualType type, const CXXRecordDecl& object) {
   ASTContext& context = object.getASTContext();
   std::optional<std::string> fault = findTypeFault(context, type, TypeUse::Captured);
-  // A lambda's captures are reported one by one, with the lambda.
-  if (fault && (!object.isLambda() || object.isGenericLambda() || isInLibrary(object)))
+  // A lambda's captures have normally been reported one by one, with the lambda.
+  bool isNew = !object.isLambda() || !context.getDiagnostics().hasErrorOccurred();
+  if (fault && isNew && context.getLangOpts().CUDAIsDevice)
     report(context.getDiagnostics(), object.getLocation(), Message::UnsupportedKernelObject,
            {describe(object), *fault});
   return !fault;
@@ -149,7 +132,7 @@ std::optional<ParsedKernel> describeKernel(const FunctionDecl& entry) {
     source.position = {place.getFilename(), place.getLine(), place.getColumn()};
   source.rank = number(Rank);
   source.tile = {number(TileX), number(TileY), number(TileZ)};
-  if (!checkTile(source, *object) || !checkObject(type, *object))
+  if (!checkObject(type, *object))
     return std::nullopt;
 
   CaptureFinder finder(context);

@@ -4,6 +4,7 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/Support/Path.h>
 
 namespace reamp::compiler {
 
@@ -56,8 +57,17 @@ bool hasAnnotation(const Decl& declaration, std::string_view annotation) {
   });
 }
 
+bool isInLibraryHeader(const SourceManager& sources, SourceLocation location) {
+  // By name, so that it holds for preprocessed input and for any copy of the headers.
+  PresumedLoc place = sources.getPresumedLoc(location);
+  StringRef file = place.isValid() ? place.getFilename() : "";
+  StringRef folder = llvm::sys::path::parent_path(file);
+  folder.consume_back("/detail");
+  return file.ends_with(".h") && llvm::sys::path::filename(folder) == "reamp";
+}
+
 bool isInLibrary(const Decl& declaration) {
-  if (!declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation()))
+  if (!isInLibraryHeader(declaration.getASTContext().getSourceManager(), declaration.getLocation()))
     return false;
   for (const DeclContext* context = declaration.getDeclContext(); context; context = context->getParent())
     if (const auto* space = dyn_cast<NamespaceDecl>(context); space && space->getName() == "Concurrency")

@@ -7,6 +7,8 @@ namespace clang {
 class Decl;
 class FunctionDecl;
 class NamedDecl;
+class SourceLocation;
+class SourceManager;
 } // namespace clang
 
 namespace reamp::compiler {
@@ -37,6 +39,8 @@ std::string describe(const clang::NamedDecl& declaration);
 const clang::FunctionDecl* namedFunctionAround(const clang::Decl& declaration);
 
 bool hasAnnotation(const clang::Decl& declaration, std::string_view annotation);
+
+bool isInLibraryHeader(const clang::SourceManager& sources, clang::SourceLocation location);
 
 /// Whether Reamp's own headers declare it. They work with raw memory, so AMP's rules do not bind them.
 bool isInLibrary(const clang::Decl& declaration);

@@ -40,7 +40,8 @@ bool namesCaller(const LoggedMessage& note) {
 }
 
 bool isInUsersCode(const LoggedMessage& message) {
-  return message.location.isValid() && !message.location.isInSystemHeader();
+  return message.location.isValid() && !message.location.isInSystemHeader() &&
+         !isInLibraryHeader(message.location.getManager(), message.location);
 }
 
 } // namespace
@@ -49,13 +50,18 @@ void Rewording::apply(const Diagnostic& diagnostic, MessageGroup& group) {
   replacePhrases(group.back().text);
   if (group.size() == 1) {
     finding_ = {.original = group.front(), .function = functionOfFinding(diagnostic)};
-    finding_.isInLibrary =
-        finding_.function && isInLibrary(*finding_.function) && !isInUsersCode(group.front());
+    const FullSourceLoc& place = group.front().location;
+    finding_.isInLibrary = place.isValid() && isInLibraryHeader(place.getManager(), place);
     rewordFinding(diagnostic, group.front());
   } else if (group.back().text.starts_with("candidate")) {
     rewordCandidate(diagnostic, group);
+  } else if (diagnostic.getID() == diag::note_cuda_const_var_unpromoted ||
+             diagnostic.getID() == diag::note_cuda_host_var) {
+    group.back().text = messageText(Message::DeclaredHere, {"the variable"});
   } else if (namesCaller(group.back())) {
     moveToUsersCode(group);
+  } else if (finding_.isInLibrary && diagnostic.getID() == diag::note_expr_evaluates_to) {
+    group.pop_back();
   }
 }
 
@@ -66,7 +72,8 @@ const FunctionDecl* Rewording::functionOfFinding(const Diagnostic& diagnostic) c
       for (const auto& [location, finding] : heldBack)
         if (location == diagnostic.getLocation())
           return function;
-  return sema_.getCurFunctionDecl(/*AllowLambda=*/true);
+  // The preprocessor's findings come before there is any context.
+  return sema_.CurContext != nullptr ? sema_.getCurFunctionDecl(/*AllowLambda=*/true) : nullptr;
 }
 
 void Rewording::rewordFinding(const Diagnostic& diagnostic, LoggedMessage& finding) {
@@ -92,6 +99,15 @@ void Rewording::rewordFinding(const Diagnostic& diagnostic, LoggedMessage& findi
       finding.text =
           messageText(Message::MisusedTileStatic, {describe(*variable), "cannot have an initializer"});
     break;
+  case diag::err_static_assert_failed:
+  case diag::err_static_assert_requirement_failed: {
+    // The library's assertions are worded for the user, and their conditions are not.
+    unsigned last = diagnostic.getNumArgs() - 1;
+    if (finding_.isInLibrary && diagnostic.getArgKind(last) == DiagnosticsEngine::ak_std_string &&
+        !diagnostic.getArgStdStr(last).empty())
+      finding.text = diagnostic.getArgStdStr(last);
+    break;
+  }
   case diag::err_cuda_device_exceptions:
     finding.text = messageText(Message::Exceptions);
     break;
@@ -131,9 +147,14 @@ void Rewording::rewordCall(const FunctionDecl& callee, LoggedMessage& finding) {
     finding.ranges.clear();
     return;
   }
-  finding.text = messageText(Message::WrongSideCall, {describe(callee), spelling(restrictionOf(callee)),
-                                                      caller ? describe(*caller) : "code outside a function",
-                                                      spelling(caller ? restrictionOf(*caller) : kCpu)});
+  // The caller may be a closure's conversion to a function pointer, which the user never wrote.
+  Restriction available = restrictionOf(callee);
+  bool isWritten = caller != nullptr && !caller->isImplicit();
+  finding.text = messageText(Message::WrongSideCall, {describe(callee), spelling(available),
+                                                      isWritten ? describe(*caller) : "this code",
+                                                      spelling(isWritten       ? restrictionOf(*caller)
+                                                               : available.amp ? kCpu
+                                                                               : kAmp)});
 }
 
 /// A fault inside Reamp's templates is the fault of the line that used them.

@@ -4,7 +4,7 @@
 #include "compiler/frontend/amp/token_rewrites.h"
 
 #include <clang/AST/ASTLambda.h>
-#include <clang/Sema/Lookup.h>
+#include <clang/Sema/ScopeInfo.h>
 #include <clang/Sema/Sema.h>
 
 namespace reamp::compiler {
@@ -90,11 +90,6 @@ bool canServe(const CXXMethodDecl& method, CXXSpecialMemberKind kind) {
   }
 }
 
-bool isLibraryIndex(const NamedDecl& declaration) {
-  return isa<FunctionDecl>(declaration) &&
-         declaration.getDeclContext()->getRedeclContext()->isTranslationUnit();
-}
-
 } // namespace
 
 RestrictionMarker::RestrictionMarker(Sema& sema, const Clauses& clauses) : sema_(sema), clauses_(clauses) {
@@ -124,11 +119,16 @@ void RestrictionMarker::markFunction(FunctionDecl& function) {
   const FunctionDecl* outer = lexicalFunctionAround(function);
   if (const Clause* clause = type ? clauseOf(type->getTypeLoc(), clauses_) : nullptr)
     setRestriction(function, clause->restriction);
+  else if (isLambda && function.hasAttr<CUDADeviceAttr>())
+    return; // markOpenLambda() came first.
   else if (outer != nullptr && restrictionOf(*outer).amp)
     setRestriction(function, restrictionOf(*outer));
   else if (isLambda)
     setRestriction(function, kCpu);
 
+  // The pass that warns sees only the host's side of each caller.
+  if (restrictionOf(function).amp && !isLambda)
+    function.addAttr(UnusedAttr::CreateImplicit(sema_.Context, function.getLocation()));
   // Two overloads by restriction would otherwise share a name, and so would the lambdas inside them.
   if (restrictionOf(function) == kAmp && !isLambda && !function.isInExternCContext() &&
       !function.hasAttr<AbiTagAttr>()) {
@@ -139,12 +139,16 @@ void RestrictionMarker::markFunction(FunctionDecl& function) {
 
 /// A lambda's trailing return type is parsed before its declaration is complete, but after its parameters.
 void RestrictionMarker::markOpenLambda() {
-  if (!isLambdaCallOperator(sema_.CurContext))
+  const auto* lambda = dyn_cast_or_null<sema::LambdaScopeInfo>(sema_.getCurFunction());
+  CXXMethodDecl* callOperator = lambda ? lambda->CallOperator : nullptr;
+  if (callOperator == nullptr || callOperator->hasAttr<CUDAHostAttr>() ||
+      callOperator->hasAttr<CUDADeviceAttr>())
     return;
-  auto* callOperator = cast<CXXMethodDecl>(sema_.CurContext);
   auto clause = clauses_.byLambda.find(callOperator->getParent()->getLocation());
   if (clause != clauses_.byLambda.end())
     setRestriction(*callOperator, clause->second);
+  else if (const FunctionDecl* outer = lexicalFunctionAround(*callOperator))
+    setRestriction(*callOperator, restrictionOf(*outer));
 }
 
 const Clause* clauseOf(TypeLoc type, const Clauses& clauses) {
@@ -164,7 +168,7 @@ void SpecialMemberMarker::CompletedTagDefinition(const TagDecl* tag) {
     const Attr* host = method->getAttr<CUDAHostAttr>();
     const Attr* device = method->getAttr<CUDADeviceAttr>();
     bool hasClause = (host && !host->isImplicit()) || (device && !device->isImplicit());
-    if (method->isExplicitlyDefaulted() && !hasClause)
+    if (method->isDefaulted() && !hasClause)
       mark(*method);
   }
 }
@@ -172,20 +176,19 @@ void SpecialMemberMarker::CompletedTagDefinition(const TagDecl* tag) {
 void SpecialMemberMarker::AddedCXXImplicitMember(const CXXRecordDecl* owner, const Decl* member) {
   // The listener's interface is const, but the member is still being declared.
   auto* method = dyn_cast<CXXMethodDecl>(const_cast<Decl*>(member));
-  if (method == nullptr || owner->isDependentContext())
-    return;
-  bool wasDeletedForItsTarget = method->isDeleted() && method->hasAttr<CUDAInvalidTargetAttr>();
-  if (mark(*method) && wasDeletedForItsTarget &&
-      !sema_.ShouldDeleteSpecialMember(method, sema_.getSpecialMember(method)))
-    method->setDeletedAsWritten(false);
+  if (method != nullptr && !owner->isDependentContext())
+    mark(*method);
 }
 
-bool SpecialMemberMarker::mark(CXXMethodDecl& member) {
-  Support support = supportOfParts(*member.getParent(), sema_.getSpecialMember(&member));
+void SpecialMemberMarker::mark(CXXMethodDecl& member) {
+  CXXSpecialMemberKind kind = sema_.getSpecialMember(&member);
+  Support support = supportOfParts(*member.getParent(), kind);
   if (!support.hasOverloads || support.restriction == Restriction{})
-    return false;
+    return;
+  bool wasDeletedForItsTarget = member.isDeleted() && member.hasAttr<CUDAInvalidTargetAttr>();
   setRestriction(member, support.restriction);
-  return true;
+  if (wasDeletedForItsTarget && !sema_.ShouldDeleteSpecialMember(&member, kind))
+    member.setDeletedAsWritten(false);
 }
 
 SpecialMemberMarker::Support SpecialMemberMarker::supportOf(const CXXRecordDecl& record,
@@ -220,27 +223,6 @@ SpecialMemberMarker::Support SpecialMemberMarker::supportOfParts(const CXXRecord
   for (const FieldDecl* field : record.fields())
     include(field->getType());
   return support;
-}
-
-bool IndexLookup::LookupUnqualified(LookupResult& result, Scope* scope) {
-  const IdentifierInfo* name = result.getLookupName().getAsIdentifierInfo();
-  if (name == nullptr || !name->isStr("index") || (name != &beforeLess() && name != &beforeCall()))
-    return false;
-  Sema& sema = result.getSema();
-  result.setLookupName(&sema.Context.Idents.get("index"));
-  sema.LookupName(result, scope);
-  if (!result.isAmbiguous())
-    return !result.empty();
-
-  bool wantsFunction = name == &beforeCall();
-  LookupResult::Filter filter = result.makeFilter();
-  while (filter.hasNext()) {
-    const NamedDecl& found = *filter.next()->getUnderlyingDecl();
-    if (wantsFunction ? isa<ClassTemplateDecl>(found) : isLibraryIndex(found))
-      filter.erase();
-  }
-  filter.done();
-  return !result.empty();
 }
 
 } // namespace reamp::compiler

@@ -4,10 +4,13 @@
 #include "compiler/frontend/amp/clauses.h"
 
 #include <clang/AST/ASTMutationListener.h>
-#include <clang/Sema/ExternalSemaSource.h>
 #include <clang/Sema/ParsedAttr.h>
 
 #include <map>
+
+namespace clang {
+enum class CXXSpecialMemberKind;
+}
 
 namespace reamp::compiler {
 
@@ -58,25 +61,12 @@ private:
     bool hasOverloads = false;
   };
 
-  bool mark(clang::CXXMethodDecl& member);
+  void mark(clang::CXXMethodDecl& member);
   Support supportOf(const clang::CXXRecordDecl& record, clang::CXXSpecialMemberKind kind);
   Support supportOfParts(const clang::CXXRecordDecl& record, clang::CXXSpecialMemberKind kind);
 
   clang::Sema& sema_;
   std::map<std::pair<const clang::CXXRecordDecl*, clang::CXXSpecialMemberKind>, Support> known_;
-};
-
-/// Settles the C library's index() against concurrency::index, which a using-directive makes ambiguous.
-/// Every other meaning of the name stays as it is.
-class IndexLookup : public clang::ExternalSemaSource {
-public:
-  clang::IdentifierInfo& beforeLess() { return standIns_[0].get("index"); }
-  clang::IdentifierInfo& beforeCall() { return standIns_[1].get("index"); }
-
-  bool LookupUnqualified(clang::LookupResult& result, clang::Scope* scope) override;
-
-private:
-  clang::IdentifierTable standIns_[2]; ///< Each makes a distinct name with the same spelling.
 };
 
 } // namespace reamp::compiler

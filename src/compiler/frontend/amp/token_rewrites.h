@@ -1,10 +1,6 @@
 // The small differences between Visual C++'s AMP and what Clang parses.
 #pragma once
 
-namespace clang {
-class IdentifierInfo;
-}
-
 namespace reamp::compiler {
 
 class TokenEditor;
@@ -17,11 +13,6 @@ void rewriteTileStatic(TokenEditor& tokens);
 
 /// Supplies the `template` in `e.template tile<16>()` and its like, which Visual C++ never asked for.
 void supplyTemplateKeywords(TokenEditor& tokens);
-
-/// If the C library has declared index(), gives each unqualified `index<` and each call of `index` a stand-in
-/// name. Looking one up fails, which lets IndexLookup choose.
-void markUsesOfIndex(TokenEditor& tokens, clang::IdentifierInfo& beforeLess,
-                     clang::IdentifierInfo& beforeCall);
 
 /// Keeps only the directives that change what is declared.
 void dropOpenMpDirectives(TokenEditor& tokens);

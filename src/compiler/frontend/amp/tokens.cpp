@@ -63,6 +63,29 @@ std::vector<Token> TokenEditor::apply() const {
   return result;
 }
 
+bool selectsMember(const Token& token) {
+  return token.isOneOf(tok::period, tok::arrow);
+}
+
+bool startsTemplateCall(const TokenEditor& tokens, size_t less) {
+  int angles = 0;
+  int brackets = 0;
+  for (size_t position = less;; ++position) {
+    const Token& token = tokens[position];
+    brackets +=
+        int{token.isOneOf(tok::l_paren, tok::l_square)} - int{token.isOneOf(tok::r_paren, tok::r_square)};
+    if (brackets < 0 || token.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof))
+      return false;
+    if (brackets > 0)
+      continue;
+    if (token.isOneOf(tok::ampamp, tok::pipepipe))
+      return false;
+    angles += int{token.is(tok::less)} - int{token.is(tok::greater)} - 2 * int{token.is(tok::greatergreater)};
+    if (angles <= 0)
+      return angles == 0 && tokens[position + 1].is(tok::l_paren);
+  }
+}
+
 bool endsTypeName(const Token& token) {
   return token.isOneOf(tok::identifier, tok::kw_void, tok::kw_bool, tok::kw_char, tok::kw_wchar_t,
                        tok::kw_short, tok::kw_int, tok::kw_long, tok::kw_signed, tok::kw_unsigned,

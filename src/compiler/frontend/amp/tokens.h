@@ -48,6 +48,11 @@ private:
   std::map<size_t, Change> changes_;
 };
 
+bool selectsMember(const clang::Token& token);
+
+/// Tells `<16, 16>(` from a comparison, as in `t.tile < n && m > (k)`.
+bool startsTemplateCall(const TokenEditor& tokens, size_t less);
+
 /// Whether the token can end the type at the start of a declaration, as `int` and `Point` can.
 bool endsTypeName(const clang::Token& token);
 

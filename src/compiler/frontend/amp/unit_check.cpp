@@ -115,11 +115,14 @@ ParsedUnit checkUnit(Sema& sema, const Clauses& clauses) {
     if (clause.restriction.amp && !finder.placedClauses.contains(&clause))
       report(context.getDiagnostics(), clause.location, Message::MisplacedRestriction);
 
-  ParsedUnit unit;
   for (const FunctionDecl* function : finder.ampFunctions) {
     finishTileVariables(sema, *function);
     if (!function->isImplicit() && !isInLibrary(*function))
       checkAmpFunction(*function);
+  }
+
+  ParsedUnit unit;
+  for (const FunctionDecl* function : finder.ampFunctions) {
     if (hasAnnotation(*function, "reamp.kernel") && function->doesThisDeclarationHaveABody())
       if (std::optional<ParsedKernel> kernel = describeKernel(*function))
         unit.kernels.push_back(std::move(*kernel));

@@ -1,0 +1,56 @@
+"""Each file in errors/ says what it must draw, in comments of the form `// error: part of the text`.
+
+Every error must be expected, on its line. Warnings and notes are checked only where a comment names them.
+"""
+
+import re
+
+from harness import COMPILER, HERE, CompilerTest
+
+EXPECTATION = re.compile(r"// (error|warning|note): (.*?)(?= // |$)")
+DIAGNOSTIC = re.compile(r"^(?:(.*?):(\d+):\d+: )?(?:fatal )?(error|warning|note): (.*)$", re.MULTILINE)
+
+
+class Diagnostics(CompilerTest):
+    def test_each_file_draws_what_it_says(self) -> None:
+        sources = sorted((HERE / "errors").glob("*.cpp"))
+        self.assertTrue(sources)
+        for source in sources:
+            with self.subTest(source.name):
+                self.check(str(source), source.read_text())
+
+    def check(self, path: str, text: str) -> None:
+        (self.folder / "out.o").unlink(missing_ok=True)
+        result = self.attempt(COMPILER, "-c", "-ferror-limit=0", path, "-o", "out.o")
+        printed = DIAGNOSTIC.findall(result.stderr)
+        missing = []
+        for number, line in enumerate(text.splitlines(), start=1):
+            for level, part in EXPECTATION.findall(line):
+                place = (path, str(number), level)
+                found = next((entry for entry in printed if entry[:3] == place and part in entry[3]), None)
+                if found is None:
+                    missing.append((number, level, part))
+                else:
+                    printed.remove(found)
+        unexpected = [entry for entry in printed if entry[2] == "error"]
+        self.assertFalse(missing or unexpected, f"missing: {missing}\nunexpected: {unexpected}")
+        self.assertNotRegex(result.stderr, "__host__|__device__|__global__|CUDA")
+        has_errors = "// error:" in text
+        self.assertEqual(result.returncode, int(has_errors), result.stderr)
+        self.assertEqual((self.folder / "out.o").exists(), not has_errors)
+
+    def test_source_that_is_cut_short_is_refused(self) -> None:
+        source = (
+            "template <int N> struct A { int f(int x) const restrict(cpu, amp) { return "
+            "[=]() mutable restrict(amp) -> int { tile_static int s[N]; return x.tile<N>(); }(); } }"
+        )
+        prefix = "void first() restrict(amp);\n"
+        for cut in re.finditer(r"[(<\[{,]|restrict|tile_static|\)", source):
+            with self.subTest(source[: cut.end()]):
+                message = self.refusal("-xc++", "-fsyntax-only", "-", stdin=prefix + source[: cut.end()])
+                self.assertRegex(message, r"<stdin>:2:\d+: error")
+
+    def test_a_fault_in_host_assembly_has_its_line(self) -> None:
+        source = self.write("a.cpp", 'void f() restrict(amp);\nvoid g() { asm("no_such_instruction"); }\n')
+        self.assertRegex(self.refusal("-c", source), r"a\.cpp:2:\d+: error")
+        self.assertFalse((self.folder / "a.o").exists())

@@ -1,0 +1,92 @@
+"""Whole programs with kernels, built the ways that users build them."""
+
+import shutil
+
+from harness import COMPILER, PROGRAMS, CompilerTest
+
+SUM = PROGRAMS / "sum.cpp"
+SUM_OUTPUT = f"{sum(i * i for i in range(100))} =b\n"
+PROJECT = PROGRAMS / "project"
+PROJECT_OUTPUT = "121 241\n"
+LIBRARIES = COMPILER.parent.parent / "lib"
+
+
+class Standards(CompilerTest):
+    def test_a_kernel_runs_under_each(self) -> None:
+        for standard, level in zip((11, 14, 17, 20, 23), ("-O0", "-O1", "-Os", "-O3", "-O2"), strict=True):
+            with self.subTest(standard):
+                self.compile(f"-std=c++{standard}", level, "-Wall", "-Wextra", "-pedantic", "-Werror", SUM)
+                self.assertEqual(self.output("./a.out"), SUM_OUTPUT)
+
+
+class Linking(CompilerTest):
+    def test_a_program_needs_only_the_runtime(self) -> None:
+        self.compile("-O2", "-flto", "-fstack-protector-all", "-c", SUM)
+        self.assertNotRegex(self.output("nm", "sum.o"), "cuda|device_stub")
+        self.compile("sum.o", "-o", "shared")
+        self.compile("sum.o", "-static-libreamp", "-o", "static")
+        for program in "shared", "static":
+            self.assertEqual(self.output(f"./{program}"), SUM_OUTPUT)
+            needed = self.output("ldd", program)
+            self.assertNotRegex(needed, "(?i)llvm|clang|cuda|opencl|vulkan|not found")
+            self.assertEqual("libreamp" in needed, program == "shared")
+
+    def test_make_and_objects_of_gcc(self) -> None:
+        shutil.copytree(PROJECT, self.folder, dirs_exist_ok=True)
+        self.output("g++", "-c", "main.cpp")
+        self.output("make", f"CXX={COMPILER}")
+        self.assertEqual(self.output("./program"), PROJECT_OUTPUT)
+        self.assertIn("kernels.h", self.read("first.d"))
+
+        kernels = [line for line in self.output("nm", "program").splitlines() if " _ZN11Concurrency6detail12kernel_entry" in line]
+        self.assertEqual(len([line for line in kernels if "scaled" in line and line.endswith("PKi")]), 1, kernels)
+
+        self.output("g++", "main.o", "first.o", "second.o", f"-L{LIBRARIES}", f"-Wl,-rpath,{LIBRARIES}", "-lreamp")
+        self.assertEqual(self.output("./a.out"), PROJECT_OUTPUT)
+
+    def test_cmake_and_a_shared_library(self) -> None:
+        self.output("cmake", "-G", "Ninja", "-S", PROJECT, "-B", ".", f"-DCMAKE_CXX_COMPILER={COMPILER}", "-DCMAKE_BUILD_TYPE=Release")
+        self.output("cmake", "--build", ".")
+        self.assertEqual(self.output("./program"), PROJECT_OUTPUT)
+
+    def test_host_features_and_openmp_of_both_compilers(self) -> None:
+        self.output("g++", "-fopenmp", "-c", PROGRAMS / "gcc_openmp.cpp")
+        self.compile("-O1", "-fopenmp", PROGRAMS / "host_features.cpp", "gcc_openmp.o")
+        self.assertEqual(self.output("./a.out"), "20 3 7 3 caught\n")
+        self.assertNotIn("libgomp", self.output("ldd", "a.out"))
+
+
+class Kernels(CompilerTest):
+    def test_contraction_can_be_switched_off(self) -> None:
+        self.compile("-O2", "-ffp-contract=off", PROGRAMS / "fused.cpp")
+        self.assertEqual(self.output("./a.out"), "0\n")
+
+    def test_host_instrumentation_stays_out(self) -> None:
+        self.compile("-O0", "-S", "-emit-llvm", SUM, "--reamp-dump=plain")
+        instrumentation = ("-fsanitize=address,undefined", "--coverage", "-fstack-protector-all", "-ffast-math")
+        self.compile("-O2", "-S", "-emit-llvm", SUM, "--reamp-dump=instrumented", *instrumentation)
+        stages = sorted(path.name for path in (self.folder / "plain").iterdir())
+        self.assertTrue(stages)
+        for stage in stages:
+            self.assertEqual(self.read(f"instrumented/{stage}"), self.read(f"plain/{stage}"), stage)
+
+        functions = self.read("sum.ll").split("\ndefine ")
+        self.assertTrue(any("__asan_report" in function for function in functions))
+        native = [function.split("\n}\n")[0] for function in functions[1:] if "kernel_entry" in function.split("(")[0]]
+        self.assertTrue(native)
+        self.assertNotRegex("".join(native), "__asan|__ubsan|gcov")
+
+
+class OtherHost(CompilerTest):
+    def test_an_object_for_aarch64(self) -> None:
+        self.compile("--target=aarch64-linux-gnu", "-O2", "-c", SUM)
+        self.assertIn("AArch64", self.output("readelf", "-h", "sum.o"))
+        self.assertIn("kernel_entry", self.output("readelf", "-sW", "sum.o"))
+
+
+class Ptx(CompilerTest):
+    def test_the_dump_assembles(self) -> None:
+        self.compile("-c", SUM, "--reamp-targets=ptx", "--reamp-dump=dump")
+        programs = list((self.folder / "dump").glob("*.ptx"))
+        self.assertEqual(len(programs), 1)
+        self.output("ptxas", "-arch=sm_75", programs[0], "-o", "kernel.cubin")
