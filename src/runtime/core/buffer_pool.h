@@ -36,7 +36,7 @@ private:
   Kind kind_;
   uint64_t limit_;
 
-  std::mutex& mutex_ = newForkSafeMutex();
+  ForkSafeMutex& mutex_ = ForkSafeMutex::create();
   std::list<Block> idle_; ///< Oldest first.
   std::multimap<uint64_t, std::list<Block>::iterator> byCapacity_;
   uint64_t idleBytes_ = 0;

@@ -10,7 +10,7 @@ namespace reamp::runtime {
 namespace {
 
 struct Watchlist {
-  std::mutex& mutex = newForkSafeMutex();
+  ForkSafeMutex& mutex = ForkSafeMutex::create();
   std::unordered_set<Source*> sources;
   /// One for each handler that has been registered and has not yet run.
   std::vector<std::pair<Accelerator*, uint32_t>> acceleratorsAndGenerations;

@@ -34,7 +34,7 @@ bool membarrier(int command) {
 struct ThreadLoans;
 
 struct Lender {
-  std::mutex& mutex = newForkSafeMutex();
+  ForkSafeMutex& mutex = ForkSafeMutex::create();
   std::vector<ThreadLoans*> threads;
   std::array<bool, kSlots> isTaken{true};
   std::atomic<uint32_t> freeSlots{membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) ? kSlots - 1 : 0};

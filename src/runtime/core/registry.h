@@ -47,7 +47,7 @@ private:
   Accelerator* posingGpu();
   Accelerator& currentDefault();
 
-  std::mutex& mutex_ = newForkSafeMutex();
+  ForkSafeMutex& mutex_ = ForkSafeMutex::create();
   std::vector<Entry> entries_;
   std::function<bool()> hasGpu_;
   std::optional<std::string> asGpu_;

@@ -93,7 +93,7 @@ Replica& Source::replicaAt(Place place) {
     replica.storage.allocate(place ? *place : Accelerator::host(), size_);
 
   if (!place)
-    head.host_data = replica.storage.host();
+    __atomic_store_n(&head.host_data, replica.storage.host(), __ATOMIC_RELEASE);
   else if (place != home())
     place->resolveCpuAccess(REAMP_ACCESS_AUTO);
   if (!replica.storage.host() && isOverHost_ && isWritable_) {

@@ -1,67 +1,79 @@
 #include "runtime/support/fork.h"
 
-#include <atomic>
 #include <pthread.h>
 #include <thread>
 
 namespace reamp::runtime {
 namespace {
 
-struct Node {
-  std::mutex mutex;
-  Node* next = nullptr;
-};
-
 std::atomic<uint32_t> generation{0};
-std::atomic<Node*> newest{nullptr};
-thread_local Node* lockedForFork = nullptr;
+std::atomic<ForkSafeMutex*> newest{nullptr};
+thread_local ForkSafeMutex* lockedForFork = nullptr;
 
-void unlockUpTo(Node* end) {
-  for (Node* node = lockedForFork; node != end; node = node->next)
-    node->mutex.unlock();
-}
-
-// Backing off instead of blocking makes the order in which other threads nest the mutexes irrelevant.
-void lockAll() {
-  for (;;) {
-    lockedForFork = newest.load();
-    Node* node = lockedForFork;
-    while (node && node->mutex.try_lock())
-      node = node->next;
-    if (!node && newest.load() == lockedForFork)
-      return;
-    unlockUpTo(node);
-    std::this_thread::yield();
-  }
-}
-
-void resumeParent() {
-  unlockUpTo(nullptr);
-}
-
-void resumeChild() {
-  ++generation;
-  unlockUpTo(nullptr);
-}
-
-void watchForks() {
-  [[maybe_unused]] static const int once = pthread_atfork(lockAll, resumeParent, resumeChild);
+// Unlike a thread's number, this survives a fork.
+const void* thisThread() {
+  return static_cast<const void*>(&lockedForFork);
 }
 
 } // namespace
 
+struct ForkHandlers {
+  static void install() {
+    [[maybe_unused]] static const int once = pthread_atfork(lockAll, resumeParent, resumeChild);
+  }
+
+  static bool isOwn(const ForkSafeMutex& mutex) { return mutex.owner_.load() == thisThread(); }
+
+  // Backing off instead of blocking makes the order in which other threads nest the mutexes irrelevant.
+  static void lockAll() {
+    for (;;) {
+      lockedForFork = newest.load();
+      ForkSafeMutex* mutex = lockedForFork;
+      while (mutex && (isOwn(*mutex) || mutex->mutex_.try_lock()))
+        mutex = mutex->next_;
+      if (!mutex && newest.load() == lockedForFork)
+        return;
+      unlockUpTo(mutex);
+      std::this_thread::yield();
+    }
+  }
+
+  static void unlockUpTo(ForkSafeMutex* end) {
+    for (ForkSafeMutex* mutex = lockedForFork; mutex != end; mutex = mutex->next_)
+      if (!isOwn(*mutex))
+        mutex->mutex_.unlock();
+  }
+
+  static void resumeParent() { unlockUpTo(nullptr); }
+
+  static void resumeChild() {
+    ++generation;
+    unlockUpTo(nullptr);
+  }
+};
+
 uint32_t forkGeneration() {
-  watchForks();
+  ForkHandlers::install();
   return generation.load(std::memory_order_relaxed);
 }
 
-std::mutex& newForkSafeMutex() {
-  watchForks();
-  auto* node = new Node;
-  node->next = newest.load();
-  while (!newest.compare_exchange_weak(node->next, node)) {
+ForkSafeMutex& ForkSafeMutex::create() {
+  ForkHandlers::install();
+  auto* mutex = new ForkSafeMutex;
+  mutex->next_ = newest.load();
+  while (!newest.compare_exchange_weak(mutex->next_, mutex)) {
   }
-  return node->mutex;
+  return *mutex;
+}
+
+void ForkSafeMutex::lock() {
+  mutex_.lock();
+  owner_.store(thisThread(), std::memory_order_relaxed);
+}
+
+void ForkSafeMutex::unlock() {
+  owner_.store(nullptr, std::memory_order_relaxed);
+  mutex_.unlock();
 }
 
 } // namespace reamp::runtime

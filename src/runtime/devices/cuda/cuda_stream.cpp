@@ -82,16 +82,16 @@ public:
     const Size3 block =
         launch.image.isTiled() ? launch.image.tile : chooseBlock(size, limits.multiprocessors);
 
+    auto blocksAlong = [&](int axis) { return (size[axis] - 1) / block[axis] + 1; };
     auto forEachPart = [&](int axis, const auto& next) {
-      uint64_t blocks = (size[axis] - 1) / block[axis] + 1;
-      for (uint64_t first = 0; first < blocks; first += limits.blocks[axis]) {
+      for (uint64_t first = 0; first < blocksAlong(axis); first += limits.blocks[axis]) {
         header.firstGroup[axis] = first;
-        next(static_cast<uint32_t>(std::min<uint64_t>(blocks - first, limits.blocks[axis])));
+        next(static_cast<uint32_t>(std::min<uint64_t>(blocksAlong(axis) - first, limits.blocks[axis])));
       }
     };
+    // Axis 0 is one int of a domain, so it always fits into a grid.
     forEachPart(2, [&](uint32_t z) {
-      forEachPart(
-          1, [&](uint32_t y) { forEachPart(0, [&](uint32_t x) { launchGrid(launch, {x, y, z}, block); }); });
+      forEachPart(1, [&](uint32_t y) { launchGrid(launch, {blocksAlong(0), y, z}, block); });
     });
   }
 

@@ -1,0 +1,516 @@
+#include "harness.h"
+
+#include <algorithm>
+#include <barrier>
+#include <optional>
+#include <random>
+#include <thread>
+
+namespace reamp::test {
+namespace {
+
+constexpr Index kShape = {4, 5, 6};
+constexpr uint32_t kSize = 120;
+
+/// Runs random operations on one source, beside a plain array that knows where each element is valid.
+class Model {
+public:
+  enum Home { HostMemory, Nowhere, Staging, GpuArray, SimdArray, kHomes };
+
+  /// Where a copy leaves its data is the runtime's choice, so traffic is counted only without copies.
+  Model(unsigned seed, bool withCopies)
+      : random_(seed), withCopies_(withCopies), home_(static_cast<Home>(seed % kHomes)), root_(makeRoot()) {
+    check(reamp_queue_create(mockGpu(0), REAMP_QUEUING_IMMEDIATE, &locations_[3].queue));
+    for (uint32_t i = 0; i < kSize; ++i)
+      elements_[i] =
+          home_ == HostMemory ? Element{memory_[i], kHost, false} : Element{std::nullopt, homePlace(), true};
+    views_.assign(4, root_);
+  }
+  Model(const Model&) = delete;
+  ~Model() { reamp_queue_release(locations_[3].queue); }
+
+  void step() {
+    View& view = views_[pick(views_.size())];
+    const Location& location = locations_[pick(std::size(locations_))];
+    switch (pick(withCopies_ ? 14 : 11)) {
+    case 0:
+    case 1:
+      view = randomView();
+      break;
+    case 2:
+    case 3:
+      update(view, location);
+      break;
+    case 4:
+      readInKernel(view, location);
+      break;
+    case 5:
+      accessOnHost(view, false);
+      break;
+    case 6:
+    case 7:
+      accessOnHost(view, true);
+      break;
+    case 8:
+      synchronize(view, location);
+      break;
+    case 9:
+      discard(view);
+      break;
+    case 10:
+      refresh(view);
+      break;
+    case 11:
+      copyOut(view);
+      break;
+    case 12:
+      copyIn(view);
+      break;
+    default:
+      copyWithin(view);
+      break;
+    }
+  }
+
+  void finish() {
+    if (home_ != HostMemory)
+      return expectValues(root_, root_.read());
+    views_.clear();
+    root_ = View::homeless(kShape);
+    expectValues(root_, memory_);
+  }
+
+private:
+  static constexpr unsigned kHost = 1;
+  static constexpr unsigned kChecked = 2;
+  static constexpr unsigned kGpus = 4 | 8;
+
+  struct Location {
+    reamp_queue* queue;
+    unsigned place;
+  };
+
+  struct Element {
+    std::optional<uint32_t> value;
+    unsigned places = 0;
+    bool isDiscarded = false;
+  };
+
+  uint32_t pick(size_t count) { return random_() % count; }
+  unsigned homePlace() const { return home_ == Nowhere ? 0 : home_ == GpuArray ? 4 : kHost; }
+
+  View makeRoot() {
+    switch (home_) {
+    case HostMemory:
+      return View::over(memory_, kShape);
+    case Nowhere:
+      return View::homeless(kShape);
+    case Staging:
+      return View::staging(gpuQueue(0), kShape);
+    case GpuArray:
+      return View::array(gpuQueue(0), kShape);
+    default:
+      return View::array(queueOf("simd"), kShape);
+    }
+  }
+
+  Index randomOrigin(const View& parent, Index size) {
+    Index origin{};
+    for (int d = 0; d < 3; ++d)
+      origin[d] = pick(parent.extent[d] - size[d] + 1);
+    return origin;
+  }
+
+  View randomView() {
+    View parent = pick(2) ? root_ : pick(2) ? views_[0] : root_.reshaped(pick(15), {3, 5, 7});
+    Index size = parent.extent;
+    for (int32_t& length : size)
+      length = pick(3) ? pick(length) + 1 : length;
+    return parent.section(randomOrigin(parent, size), size);
+  }
+
+  void expectValues(const View& view, const Values& values) {
+    for (uint32_t n = 0; n < view.size(); ++n)
+      ASSERT_EQ(values[n], elements_[view.place(n)].value.value_or(values[n])) << "element " << n;
+  }
+
+  /// Runs an operation that needs the view at `place`, and checks that exactly the stale elements move.
+  void expectAccess(const View& view, unsigned place, bool writes, const std::function<void()>& operation) {
+    uint64_t uploaded = mockCuda().uploadedBytes;
+    uint64_t downloaded = mockCuda().downloadedBytes;
+    for (uint32_t n = 0; n < view.size(); ++n) {
+      Element& element = elements_[view.place(n)];
+      if (!element.isDiscarded && !(element.places & place)) {
+        uploaded += place & kGpus ? 4 : 0;
+        downloaded += element.places & ~kGpus ? 0 : 4;
+        element.places |= place;
+      }
+      if (writes)
+        element = {element.value, place, false};
+    }
+    operation();
+    if (!withCopies_) {
+      EXPECT_EQ(mockCuda().uploadedBytes, uploaded);
+      EXPECT_EQ(mockCuda().downloadedBytes, downloaded);
+    }
+  }
+
+  /// Calls `start` with or without an event, and waits.
+  void complete(const std::function<reamp_status(reamp_event**)>& start) {
+    reamp_event* event = nullptr;
+    check(start(pick(2) ? &event : nullptr));
+    if (event)
+      check(reamp_event_get(event));
+    reamp_event_release(event);
+  }
+
+  void update(const View& view, const Location& location) {
+    uint32_t add = random_();
+    expectAccess(view, location.place, true, [&] { check(launchScale(location.queue, view, view, add)); });
+    for (uint32_t n = 0; n < view.size(); ++n)
+      if (std::optional<uint32_t>& value = elements_[view.place(n)].value)
+        value = 3 * *value + add;
+  }
+
+  void readInKernel(const View& view, const Location& location) {
+    View result = View::homeless(view.extent);
+    expectAccess(view, location.place, false, [&] { check(launchScale(location.queue, view, result, 0)); });
+    // The launch stays queued while the source moves on.
+    auto before = elements_;
+    View launched = view;
+    update(views_[0], locations_[pick(std::size(locations_))]);
+    Values values = result.read();
+    for (uint32_t n = 0; n < launched.size(); ++n)
+      if (std::optional<uint32_t> value = before[launched.place(n)].value)
+        ASSERT_EQ(values[n], 3 * *value);
+  }
+
+  void accessOnHost(const View& view, bool writes) {
+    Values values(view.size());
+    expectAccess(view, kHost, writes, [&] {
+      for (uint32_t n = 0; n < view.size(); ++n)
+        values[n] = view.at(n, writes);
+    });
+    expectValues(view, values);
+    for (uint32_t n = 0; writes && n < view.size(); ++n)
+      elements_[view.place(n)].value = view.at(n) = random_();
+  }
+
+  void synchronize(const View& view, const Location& location) {
+    bool toHome = home_ != Nowhere && pick(2);
+    bool writes = pick(2);
+    bool leavesItQueued = pick(3) == 0;
+    auto start = [&](reamp_event** event) {
+      return reamp_view_synchronize(view.ref(), toHome ? nullptr : location.queue,
+                                    writes ? REAMP_ACCESS_READ_WRITE : REAMP_ACCESS_READ, event);
+    };
+    expectAccess(view, toHome ? homePlace() : location.place, writes, [&] {
+      reamp_event* event = nullptr;
+      leavesItQueued ? check(start(&event)) : complete(start);
+      reamp_event_release(event);
+    });
+    for (uint32_t n = 0; toHome && home_ == HostMemory && !leavesItQueued && n < view.size(); ++n)
+      ASSERT_EQ(memory_[view.place(n)], elements_[view.place(n)].value.value_or(memory_[view.place(n)]));
+  }
+
+  void discard(const View& view) {
+    check(reamp_view_discard(view.ref()));
+    for (uint32_t n = 0; n < view.size(); ++n)
+      elements_[view.place(n)] = {std::nullopt, elements_[view.place(n)].places, true};
+  }
+
+  void refresh(const View& view) {
+    if (home_ == HostMemory)
+      for (const Location& location : locations_)
+        check(reamp_queue_wait(location.queue));
+    check(reamp_view_refresh(view.ref()));
+    for (uint32_t n = 0; home_ != Nowhere && n < view.size(); ++n) {
+      Element& element = elements_[view.place(n)];
+      element = {std::nullopt, homePlace(), false};
+      if (home_ == HostMemory)
+        element.value = memory_[view.place(n)] = random_();
+    }
+  }
+
+  View otherData(Index extent) {
+    reamp_queue* queue = locations_[pick(std::size(locations_))].queue;
+    return pick(3) == 0 ? View::homeless(extent)
+           : pick(2)    ? View::array(queue, extent)
+                        : View::staging(queue, extent);
+  }
+
+  void copyOut(const View& view) {
+    Values values(view.size());
+    View other = otherData(view.extent);
+    bool isDirect = pick(2);
+    if (!isDirect)
+      complete([&](reamp_event** event) { return reamp_copy(view.ref(), other.ref(), event); });
+    complete([&](reamp_event** event) {
+      return reamp_copy_to_host((isDirect ? view : other).ref(), values.data(), event);
+    });
+    expectValues(view, values);
+  }
+
+  void copyIn(const View& view) {
+    bool isDirect = pick(2);
+    Values values = sequence(isDirect ? pick(view.size() + 1) : view.size(), random_());
+    View other = otherData(view.extent);
+    other.write(values);
+    complete([&](reamp_event** event) {
+      return isDirect ? reamp_copy_from_host(values.data(), values.size(), view.ref(), event)
+                      : reamp_copy(other.ref(), view.ref(), event);
+    });
+    other.at(0) = 0;
+    for (uint32_t n = 0; n < values.size(); ++n)
+      elements_[view.place(n)] = {values[n], 0, false};
+  }
+
+  void copyWithin(const View& from) {
+    if (from.extent[2] > kShape[2])
+      return;
+    View to = root_.section(randomOrigin(root_, from.extent), from.extent);
+    complete([&](reamp_event** event) { return reamp_copy(from.ref(), to.ref(), event); });
+    auto before = elements_;
+    for (uint32_t n = 0; n < from.size(); ++n)
+      elements_[to.place(n)] = before[from.place(n)];
+  }
+
+  std::mt19937 random_;
+  bool withCopies_;
+  Home home_;
+  Location locations_[5] = {{queueOf("simd"), kHost},
+                            {queueOf("checked"), kChecked},
+                            {gpuQueue(0), 4},
+                            {nullptr, 4},
+                            {gpuQueue(1), 8}};
+  Values memory_ = sequence(kSize);
+  std::array<Element, kSize> elements_;
+  View root_;
+  std::vector<View> views_;
+};
+
+void runModels(bool withCopies) {
+  const char* wanted = std::getenv("REAMP_TEST_SEEDS");
+  for (unsigned seed = 0; seed < (wanted ? std::stoul(wanted) : 100) && !testing::Test::HasFailure();
+       ++seed) {
+    Model model(seed, withCopies);
+    for (int step = 0; step < 150 && !testing::Test::HasFailure(); ++step) {
+      SCOPED_TRACE("seed " + std::to_string(seed) + ", step " + std::to_string(step));
+      model.step();
+    }
+    model.finish();
+  }
+}
+
+TEST(Coherence, MovesExactlyWhatIsStale) {
+  runModels(false);
+}
+
+TEST(Coherence, AgreesWithAPlainArray) {
+  runModels(true);
+}
+
+TEST(Coherence, TheHomeChangesOnlyWhenAsked) {
+  Values memory = sequence(4);
+  {
+    View view = View::over(memory);
+    ASSERT_OK(launchScale(queueOf("checked"), view, view, 1));
+    EXPECT_EQ(view.read(), (Values{1, 4, 7, 10}));
+    view.section({0, 0, 0}, {1, 1, 1}).at(0) = 50;
+    EXPECT_EQ(view.read(), (Values{50, 4, 7, 10}));
+    EXPECT_EQ(memory, (Values{50, 1, 2, 3}));
+    ASSERT_OK(reamp_view_discard(view.section({0, 0, 2}, {1, 1, 1}).ref()));
+  }
+  EXPECT_EQ(memory, (Values{50, 4, 2, 10}));
+}
+
+TEST(Coherence, DiscardingAndRefreshingKeepAHomelessViewsValues) {
+  Values memory = sequence(8);
+  View scratch = View::homeless({1, 1, 8});
+  View result = View::homeless({1, 1, 8});
+  ASSERT_OK(launchScale(gpuQueue(), View::over(memory), scratch, 1));
+  ASSERT_OK(reamp_view_refresh(scratch.ref()));
+  ASSERT_OK(reamp_view_synchronize(scratch.ref(), nullptr, REAMP_ACCESS_READ, nullptr));
+  ASSERT_OK(reamp_view_discard(scratch.ref()));
+  ASSERT_OK(launchScale(gpuQueue(), scratch, result, 2));
+  EXPECT_EQ(result.read(), scaled(scaled(memory, 1), 2));
+}
+
+TEST(Coherence, ReadOnlyMemoryIsNeverWritten) {
+  static const uint32_t kConstant[] = {1, 2};
+  reamp_source* source = nullptr;
+  ASSERT_OK(reamp_source_create_over_host(kConstant, sizeof kConstant, 0, &source));
+  View view(source, {1, 1, 2});
+  EXPECT_EQ(view.at(1, false), 2U);
+  EXPECT_FAILS(reamp_copy_from_host(kConstant, 2, view.ref(), nullptr), REAMP_INVALID_ARGUMENT, "read-only");
+  EXPECT_THROW(view.at(0, true), std::runtime_error);
+  ASSERT_OK(launchScale(gpuQueue(), view, view, 0));
+  EXPECT_OK(reamp_view_synchronize(view.ref(), nullptr, REAMP_ACCESS_READ_WRITE, nullptr));
+}
+
+TEST(Coherence, ABadCopyChangesNothing) {
+  Values memory = sequence(6);
+  View view = View::over(memory, {1, 2, 3});
+  EXPECT_FAILS(reamp_copy(View::homeless({1, 3, 2}).ref(), view.ref(), nullptr), REAMP_INVALID_ARGUMENT,
+               "(1, 3, 2) and (1, 2, 3)");
+  EXPECT_FAILS(reamp_copy_from_host(sequence(7, 9).data(), 7, view.ref(), nullptr), REAMP_INVALID_ARGUMENT,
+               "7 elements");
+  EXPECT_FAILS(reamp_copy_to_host(view.ref(), nullptr, nullptr), REAMP_INVALID_ARGUMENT, "null");
+  EXPECT_FAILS(reamp_view_discard(view.section({0, 1, 1}, {1, 1, 3}).ref()), REAMP_INVALID_ARGUMENT,
+               "beyond");
+  EXPECT_FAILS(reamp_view_discard(view.section({}, {1, 0, 3}).ref()), REAMP_INVALID_ARGUMENT, "not positive");
+  EXPECT_FAILS(reamp_view_discard(view.section({}, {1, 2, INT32_MAX}).ref()), REAMP_INVALID_ARGUMENT,
+               "overlap");
+  EXPECT_EQ(view.read(), sequence(6));
+}
+
+TEST(Coherence, ThreadsWriteDisjointSectionsOnDifferentDevices) {
+  Values memory = sequence(5 * 40);
+  Values expected = memory;
+  {
+    View view = View::over(memory, {1, 40, 5});
+    reamp_queue* queues[] = {queueOf("simd"), queueOf("checked"), gpuQueue(0), gpuQueue(1)};
+    std::vector<std::jthread> threads;
+    for (int column = 0; column < 5; ++column) {
+      threads.emplace_back([&, column] {
+        View own = view.section({0, 0, column}, {1, 40, 1});
+        for (int round = 0; round < 100; ++round) {
+          if ((round + column) % 5 < 4)
+            EXPECT_OK(launchScale(queues[(round + column) % 5], own, own, round));
+          else
+            for (uint32_t n = 0; n < own.size(); ++n)
+              own.at(n) = 3 * own.at(n) + round;
+        }
+      });
+    }
+  }
+  for (int round = 0; round < 100; ++round)
+    expected = scaled(expected, round);
+  EXPECT_EQ(memory, expected);
+}
+
+TEST(HostAccess, ASectionStaysOnTheFastPathWhileTheRestIsElsewhere) {
+  Values memory = sequence(20);
+  View view = View::over(memory, {1, 4, 5});
+  View left = view.section({}, {1, 4, 2});
+  ASSERT_OK(launchScale(gpuQueue(), view, view, 0));
+  EXPECT_EQ(left.at(7, false), 48U);
+  EXPECT_TRUE(reamp_view_is_on_host(&left.head, 0));
+  EXPECT_FALSE(reamp_view_is_on_host(&left.head, 1));
+  left.at(0) = 5;
+  EXPECT_TRUE(reamp_view_is_on_host(&left.head, 1));
+  EXPECT_FALSE(reamp_view_is_on_host(&view.head, 0));
+  EXPECT_EQ(memory[2], 2U);
+}
+
+TEST(HostAccess, RowsAreNotFetchedOneByOne) {
+  struct Row {
+    reamp_view head;
+    int32_t extent;
+  };
+  Values memory = sequence(1000);
+  View view = View::over(memory, {1, 100, 10}).section({}, {1, 100, 4});
+  ASSERT_OK(launchScale(gpuQueue(), view, view, 0));
+  uint64_t calls = mockCuda().copyCalls;
+  int slowAccesses = 0;
+  for (uint32_t i = 0; i < 100; ++i) {
+    if (!reamp_view_is_on_host(&view.head, 1))
+      reamp_view_note_projection(view.ref(), 1);
+    Row row = {view.head, 4};
+    row.head.first = i * 10;
+    if (!reamp_view_is_on_host(&row.head, 1)) {
+      ++slowAccesses;
+      ASSERT_OK(reamp_view_access_host({&row.head, 1, 4}, 1));
+    }
+    ASSERT_EQ(memory[i * 10 + 3], 3 * (i * 10 + 3));
+  }
+  EXPECT_EQ(slowAccesses, 1);
+  EXPECT_EQ(mockCuda().copyCalls - calls, 1U);
+}
+
+TEST(HostAccess, AnArrayNeedsACpuAccessType) {
+  EXPECT_FAILS(reamp_array_access_host(View::array(gpuQueue(), kShape).ref(), 0), REAMP_FAILED,
+               "access_type_none");
+  EXPECT_OK(reamp_array_access_host(View::array(queueOf("cpu"), kShape, REAMP_ACCESS_NONE).ref(), 1));
+  reamp_source* source = nullptr;
+  EXPECT_FAILS(reamp_source_create_array(gpuQueue(), 4, REAMP_ACCESS_READ, &source), REAMP_UNSUPPORTED,
+               "cuda:0");
+
+  View shared = View::array(queueOf("checked"), {1, 1, 1}, REAMP_ACCESS_READ_WRITE);
+  ASSERT_OK(reamp_array_access_host(shared.ref(), 1));
+  shared.at(0) = 7;
+  ASSERT_OK(reamp_view_refresh(shared.ref()));
+  ASSERT_OK(launchScale(queueOf("checked"), shared, shared, 0));
+  EXPECT_EQ(shared.at(0), 21U);
+}
+
+/// A source whose end shows, because only then does its write-back change `memory` from 1 to 3.
+reamp_source* sourceWithPendingWrite(Values& memory) {
+  memory = {1};
+  View view = View::over(memory);
+  check(launchScale(queueOf("checked"), view, view, 0));
+  reamp_source_retain(view.head.source);
+  return view.head.source;
+}
+
+TEST(Loans, ABorrowedReferenceKeepsItsSourceAlive) {
+  // More sources than a thread has slots for.
+  std::vector<Values> memories(300);
+  std::vector<reamp_source*> sources;
+  for (Values& memory : memories) {
+    sources.push_back(sourceWithPendingWrite(memory));
+    reamp_source_borrow(sources.back());
+    reamp_source_borrow(sources.back());
+  }
+  EXPECT_EQ(reamp_loan_find(sources[0])->count, 2U);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    reamp_source_release(sources[i]);
+    reamp_source_drop(sources[i]);
+    ASSERT_EQ(memories[i][0], 1U);
+    reamp_source_drop(sources[i]);
+    ASSERT_EQ(memories[i][0], 3U);
+  }
+}
+
+TEST(Loans, OutliveTheThreadThatTookThem) {
+  Values memory;
+  reamp_source* source = sourceWithPendingWrite(memory);
+  std::thread(reamp_source_borrow, source).join();
+  reamp_source_drop(source);
+  EXPECT_EQ(memory[0], 1U);
+  reamp_source_drop(source);
+  EXPECT_EQ(memory[0], 3U);
+}
+
+TEST(Loans, SurviveBeingClosedWhileInUse) {
+  Values memory;
+  reamp_source* source = nullptr;
+  constexpr int kRounds = 300;
+  std::barrier meeting(3);
+  auto borrower = [&] {
+    for (int round = 0; round < kRounds; ++round) {
+      meeting.arrive_and_wait();
+      reamp_source_borrow(source);
+      meeting.arrive_and_wait();
+      for (int i = 0; i < 2000; ++i) {
+        reamp_source_borrow(source);
+        reamp_source_drop(source);
+      }
+      EXPECT_EQ(memory[0], 1U);
+      reamp_source_drop(source);
+      meeting.arrive_and_wait();
+    }
+  };
+  std::jthread borrowers[] = {std::jthread(borrower), std::jthread(borrower)};
+  for (int round = 0; round < kRounds; ++round) {
+    source = sourceWithPendingWrite(memory);
+    meeting.arrive_and_wait();
+    meeting.arrive_and_wait();
+    reamp_source_release(source);
+    meeting.arrive_and_wait();
+    EXPECT_EQ(memory[0], 3U);
+  }
+}
+
+} // namespace
+} // namespace reamp::test
