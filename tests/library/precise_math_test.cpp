@@ -190,7 +190,7 @@ CLOSE(sin,    2,  2, -100, 100, (x))
 CLOSE(sinh,   3,  2, -90,  90,  (x))
 CLOSE(tan,    4,  2, -100, 100, (x))
 CLOSE(tanh,   2,  2, -5,   5,   (x))
-CLOSE(tgamma, 11, 8, -40,  40,  (x))
+CLOSE(tgamma, 11, 8, -190, 180, (x))
 
 OWN(cospi,   2, 2, -10,  10,  sineOfTurns(x, 1))
 OWN(erfcinv, 7, 8, 0,    2,   erfcinvOf(x))
@@ -208,6 +208,14 @@ CASE(sincos,  2, 2, -100, 100, Wide, sincosPart(x, y > 0),                    y 
 CASE(phi,     1, 8, -2,   6,   Wide, precise::phi(x < -2 ? -x : x),           std::erfc((x < -2 ? x : -x) / std::sqrt(2.0L)) / 2)
 CASE(nan,     0, 0, -1,   1,   T,    y > 0 ? precise::nan(0) : precise::nanf(1), NAN)
 // clang-format on
+
+// Inputs that a search over many more samples once showed to be beyond the bound.
+TEST(PreciseMath, HardInputs) {
+  expectWithin<float>(2, evaluate<float>({{0.66119909f, 0, 0}}, tanpiCase()), tanpiCase::expected<float>,
+                      ulpsApart<float>);
+  expectWithin<double>(8, evaluate<double>({{-171.68403621546219, 0, 0}}, tgammaCase()),
+                       tgammaCase::expected<double>, ulpsApart<double>);
+}
 
 #define CLASSES(space, x)                                                                                    \
   (space::fpclassify(x) * 32 + space::isfinite(x) * 16 + space::isinf(x) * 8 + space::isnan(x) * 4 +         \

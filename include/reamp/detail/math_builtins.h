@@ -4,14 +4,6 @@
 #include <reamp/detail/config.h>
 #include <reamp/detail/math_table.h>
 
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
-#include <cmath>
-#pragma pop_macro("max")
-#pragma pop_macro("min")
-
 namespace Concurrency {
 namespace detail {
 namespace opencl_math {

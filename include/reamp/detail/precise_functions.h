@@ -76,6 +76,11 @@ void sincos(T x, T* sine, T* cosine) restrict(amp) {
 
 // The float forms of the functions below are the double ones, rounded.
 template <class T>
+T tanpi(T x) restrict(amp) {
+  return static_cast<T>(opencl_math::tanpi(static_cast<double>(x)));
+}
+
+template <class T>
 T lgamma(T x, int* sign) restrict(amp) {
   const double wide = x;
   const bool negative_lobe = wide < 0 && opencl_math::sinpi(wide) < 0;
@@ -84,19 +89,24 @@ T lgamma(T x, int* sign) restrict(amp) {
   return static_cast<T>(opencl_math::lgamma_r(wide, &unused));
 }
 
-// Stirling's series, for x of 12 and more. The power is taken in halves, since it overflows first.
-inline double gamma_of_large(double x) restrict(amp) {
+// The gamma function in two factors, since its reciprocal is still of use where the product overflows.
+struct gamma_factors {
+  double first, second;
+};
+
+// Stirling's series, for x from 12 to 200.
+inline gamma_factors gamma_of_large(double x) restrict(amp) {
   const double root_of_two_pi = 2.5066282746310007;
   const double r = 1 / (x * x);
   const double tail = 1.0 / 1188 + r * (-691.0 / 360360 + r * (1.0 / 156));
   const double series = (1.0 / 12 + r * (-1.0 / 360 + r * (1.0 / 1260 + r * (-1.0 / 1680 + r * tail)))) / x;
   const double half_power = opencl_math::pow(x, 0.5 * x - 0.25);
   const double scale = opencl_math::fma(root_of_two_pi, opencl_math::expm1(series), root_of_two_pi);
-  return half_power * opencl_math::exp(-x) * scale * half_power;
+  return {half_power * opencl_math::exp(-x) * scale, half_power};
 }
 
 // Steps down to [1, 2], where the logarithm is so small that exp loses nothing.
-inline double gamma_of_small(double x) restrict(amp) {
+inline gamma_factors gamma_of_small(double x) restrict(amp) {
   double product = 1;
   double reduced = x < 1 ? x + 1 : x;
   while (reduced > 2) {
@@ -105,7 +115,7 @@ inline double gamma_of_small(double x) restrict(amp) {
   }
   int unused;
   const double gamma = product * opencl_math::exp(opencl_math::lgamma_r(reduced, &unused));
-  return x < 1 ? gamma / x : gamma;
+  return {x < 1 ? gamma / x : gamma, 1};
 }
 
 template <class T>
@@ -115,12 +125,12 @@ T tgamma(T x) restrict(amp) {
   if (format_of<T>::is_nan(x) || (wide < 0 && opencl_math::floor(wide) == wide))
     return format_of<T>::quiet_nan();
   const double size = opencl_math::fabs(wide);
-  const double gamma = size < 12    ? gamma_of_small(size)
-                       : size < 172 ? gamma_of_large(size)
-                                    : format_of<double>::infinity();
   if (size < 1e-20)
     return static_cast<T>(1 / wide);
-  return static_cast<T>(wide > 0 ? gamma : pi / (opencl_math::sinpi(wide) * size) / gamma);
+  const gamma_factors gamma = size < 12 ? gamma_of_small(size) : gamma_of_large(size < 200 ? size : 200);
+  if (wide > 0)
+    return static_cast<T>(gamma.first * gamma.second);
+  return static_cast<T>(pi / (opencl_math::sinpi(wide) * size) / gamma.first / gamma.second);
 }
 
 // One step of Newton's method towards log(erfc(x)) = target, by the asymptotic series. It serves where
