@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <memory>
+#include <thread>
 #include <typeinfo>
 #include <vector>
 
@@ -269,6 +271,28 @@ TEST(SpecialMembers, TakeWhatAllPartsSupport) {
   HostOnly original;
   HostOnly copy(original);
   EXPECT_EQ(copy.part.made, 11);
+}
+
+struct MovesOnly {
+  MovesOnly() = default;
+  MovesOnly(MovesOnly&& other) : moves(other.moves + 1) {}
+  int moves = 0;
+};
+struct Worker {
+  std::thread thread;
+  std::pair<MovesOnly, std::unique_ptr<int>> state;
+  Worker() = default;
+  Worker(Worker&&) = default;
+};
+struct Team {
+  Worker worker;
+  MovesOnly token;
+};
+
+TEST(SpecialMembers, HostClassesStayMovable) {
+  Team original;
+  Team moved(std::move(original));
+  EXPECT_EQ(moved.worker.state.first.moves + moved.token.moves, 2);
 }
 
 } // namespace

@@ -78,6 +78,12 @@ public:
       });
   }
 
+  void finishDeviceClass(TagDecl& tag) override {
+    if (auto* record = dyn_cast<CXXRecordDecl>(&tag))
+      for (CXXMethodDecl* method : record->methods())
+        keepDeletedMemberOnHost(*method);
+  }
+
   void reword(const Diagnostic& diagnostic, MessageGroup& group) override {
     if (rewording_)
       rewording_->apply(diagnostic, group);

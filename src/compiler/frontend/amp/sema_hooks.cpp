@@ -71,6 +71,12 @@ const FunctionDecl* lexicalFunctionAround(const Decl& declaration) {
   return cast_or_null<FunctionDecl>(context);
 }
 
+bool hasClause(const FunctionDecl& function) {
+  return llvm::any_of(function.attrs(), [](const Attr* attribute) {
+    return isa<CUDAHostAttr, CUDADeviceAttr>(attribute) && !attribute->isImplicit();
+  });
+}
+
 /// The constructors or assignments that an implicit member of this kind may call.
 bool canServe(const CXXMethodDecl& method, CXXSpecialMemberKind kind) {
   const auto* constructor = dyn_cast<CXXConstructorDecl>(&method);
@@ -164,20 +170,24 @@ void SpecialMemberMarker::CompletedTagDefinition(const TagDecl* tag) {
   const auto* record = dyn_cast<CXXRecordDecl>(tag);
   if (record == nullptr || record->isDependentContext())
     return;
-  for (CXXMethodDecl* method : record->methods()) {
-    const Attr* host = method->getAttr<CUDAHostAttr>();
-    const Attr* device = method->getAttr<CUDADeviceAttr>();
-    bool hasClause = (host && !host->isImplicit()) || (device && !device->isImplicit());
-    if (method->isDefaulted() && !hasClause)
+  for (CXXMethodDecl* method : record->methods())
+    if (method->isDefaulted() && !hasClause(*method))
       mark(*method);
-  }
 }
 
 void SpecialMemberMarker::AddedCXXImplicitMember(const CXXRecordDecl* owner, const Decl* member) {
   // The listener's interface is const, but the member is still being declared.
   auto* method = dyn_cast<CXXMethodDecl>(const_cast<Decl*>(member));
-  if (method != nullptr && !owner->isDependentContext())
-    mark(*method);
+  if (method == nullptr || owner->isDependentContext())
+    return;
+  mark(*method);
+  if (sema_.getLangOpts().CUDAIsDevice)
+    keepDeletedMemberOnHost(*method);
+}
+
+void keepDeletedMemberOnHost(CXXMethodDecl& member) {
+  if (member.isDeleted() && !member.isDependentContext() && !hasClause(member))
+    setRestriction(member, kCpu);
 }
 
 void SpecialMemberMarker::mark(CXXMethodDecl& member) {

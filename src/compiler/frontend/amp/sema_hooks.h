@@ -69,4 +69,8 @@ private:
   std::map<std::pair<const clang::CXXRecordDecl*, clang::CXXSpecialMemberKind>, Support> known_;
 };
 
+/// For the device pass. Clang takes a deleted member for cpu and amp, and so would prefer a deleted copy
+/// constructor to a cpu move constructor when it works out the members of an enclosing class.
+void keepDeletedMemberOnHost(clang::CXXMethodDecl& member);
+
 } // namespace reamp::compiler

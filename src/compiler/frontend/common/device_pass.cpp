@@ -102,6 +102,8 @@ public:
     return true;
   }
 
+  void HandleTagDeclDefinition(clang::TagDecl* tag) override { dialect_.finishDeviceClass(*tag); }
+
 private:
   Dialect& dialect_;
 };

@@ -12,6 +12,7 @@ namespace clang {
 class CompilerInstance;
 class Decl;
 class FunctionDecl;
+class TagDecl;
 } // namespace clang
 
 namespace reamp::compiler {
@@ -37,6 +38,9 @@ public:
 
   /// In the device pass, follows each top-level declaration and each instantiation.
   virtual void finishDeviceDeclaration() = 0;
+
+  /// In the device pass, follows each class, once Clang has decided which of its members are deleted.
+  virtual void finishDeviceClass(clang::TagDecl& tag) = 0;
 
   /// A DiagnosticLog::Reworder.
   virtual void reword(const clang::Diagnostic& diagnostic, MessageGroup& group) = 0;
