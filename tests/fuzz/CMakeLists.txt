@@ -1,7 +1,7 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 add_test(NAME fuzz.kernels COMMAND Python3::Interpreter fuzz.py run --build "${PROJECT_BINARY_DIR}" --count 100
-                                   --batch 25 --shrink-seconds 0
+                                   --shrink-seconds 0
          WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 foreach(part generator commands)
   add_test(NAME fuzz.${part} COMMAND Python3::Interpreter -B -m unittest -v test_${part}

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterable
+from dataclasses import replace
 
 from . import buffers, control, places, statements
 from .expressions import constant
@@ -42,6 +43,11 @@ def _capture_scalars(scope: Scope) -> None:
     plan.host += [statements.declare(scope, made, Spread.UNIFORM, False, name) for name, made in captures.items()]
 
 
+def _declare_coordinate(scope: Scope, name: str, fragment: Node, spread: Spread) -> Node:
+    """Its value stays a fragment, so that the shrinker cannot move a thread to cells that are not its own."""
+    return replace(statements.declare(scope, node(INT, "0"), spread, False, name), children=(fragment,))
+
+
 def _locate_thread(scope: Scope) -> list[Node]:
     """Declares the global index (g0.. and `id`), the local one (l0.. and `lid`) and the tile's (b0.. and `tid`)."""
     plan = scope.plan
@@ -56,8 +62,8 @@ def _locate_thread(scope: Scope) -> list[Node]:
         for d, name in enumerate(names):
             reference = f"idx.{member}[{d}]"
             part = node(FRAGMENT, reference if plan.tile else f"idx[{d}]", reference=reference)
-            made.append(statements.declare(scope, node(INT, "$0", part), spread, False, name))
-        made.append(statements.declare(scope, node(INT, places.flatten(names, shape)), spread, False, flat))
+            made.append(_declare_coordinate(scope, name, part, spread))
+        made.append(_declare_coordinate(scope, flat, node(FRAGMENT, places.flatten(names, shape)), spread))
     return made
 
 

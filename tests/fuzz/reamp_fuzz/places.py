@@ -31,12 +31,13 @@ def element(plan: Plan, memory: Memory, indices: Sequence[Node]) -> Node:
     spellings = [name + dimensions(marks), f"{name}[{coordinates('index', marks)}]"]
     if len(indices) <= 3:
         spellings += [f"{name}({commas(marks)})"] * 2
-    integers = [cast(INT, index) for index in indices]
+    integers = [cast(INT, index) if index.kind == UNSIGNED else index for index in indices]
     return node(FRAGMENT, plan.rng.choice(spellings), *integers, reference=f"{name}.at({commas(marks)})")
 
 
 def own_element(plan: Plan, memory: Memory, cell: Node) -> Node:
-    return element(plan, memory, [node(INT, text, *([cell] if "$0" in text else [])) for text in memory.own])
+    """The indices are fragments, which the shrinker leaves alone. A constant could write outside a section."""
+    return element(plan, memory, [node(FRAGMENT, text, *([cell] if "$0" in text else [])) for text in memory.own])
 
 
 def member(item: Node, kind: str) -> Node:
