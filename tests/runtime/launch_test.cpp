@@ -39,8 +39,9 @@ void increment(const char* arguments, uint32_t x, uint32_t y, uint32_t z) {
 
 std::vector<char> seenArguments;
 
-void keepArguments(const char* arguments, uint32_t, uint32_t, uint32_t) {
-  seenArguments.assign(arguments, arguments + Kernel::kClosureOffset + 3 * sizeof(View));
+void keepArguments(const char* arguments, uint32_t x, uint32_t y, uint32_t z) {
+  if (x == 0 && y == 0 && z == 0)
+    seenArguments.assign(arguments, arguments + Kernel::kClosureOffset + 3 * sizeof(View));
 }
 
 TEST(Launch, RunsEachPointOnce) {
@@ -163,7 +164,8 @@ TEST(Launch, RunsWhereItsArraysLive) {
   View staged = View::staging(gpuQueue(1), kOnePoint);
   onGpu.write(sequence(24));
   auto launch = [&](reamp_queue* queue, const View& first, const View& second) {
-    return kernel.launch(queue, std::array{&first, &second}.data(), first.extent);
+    std::array references = {&first, &second};
+    return kernel.launch(queue, &references, first.extent);
   };
   uint64_t grids = mockCuda().grids;
   ASSERT_OK(launch(nullptr, onGpu, onGpu));
@@ -173,7 +175,8 @@ TEST(Launch, RunsWhereItsArraysLive) {
   EXPECT_FAILS(launch(nullptr, staged, staged), REAMP_UNSUPPORTED, "\"CPU accelerator\"");
   EXPECT_EQ(onGpu.read(), sequence(24, 1));
 
-  ASSERT_OK(arrayKernel<keepArguments>().launch(nullptr, std::array{&onSimd, &onSimd}.data(), kOnePoint));
+  std::array closure = {&onSimd, &onSimd};
+  ASSERT_OK(arrayKernel<keepArguments>().launch(nullptr, &closure, kOnePoint));
   const auto* references =
       reinterpret_cast<const uint64_t*>(seenArguments.data() + kernel.image.closureOffset);
   EXPECT_EQ(references[1], image::kernelPointer(image::kArgumentRoot, kernel.image.slots[1].viewOffset));
@@ -224,9 +227,12 @@ TEST(Launch, AllocatesNothingOnSimdAndWorksInPlace) {
   ASSERT_OK(launchScale(simd, View::over(in), View::over(out), 0));
   View inView = View::over(in);
   View outView = View::over(out);
+  ASSERT_OK(reamp_view_discard(outView.ref()));
   size_t before = heapAllocations;
   reamp_status large = launchScale(simd, inView, outView, 1);
   reamp_status small = launchScale(simd, inView, outView.section({}, kOnePoint), 1);
+  EXPECT_OK(reamp_view_discard(outView.ref()));
+  EXPECT_OK(launchScale(simd, inView, outView, 1));
   EXPECT_EQ(heapAllocations, before);
   EXPECT_OK(large);
   EXPECT_OK(small);
@@ -269,6 +275,7 @@ TEST(Launch, AcceptsManyHostThreadsThatShareAnInput) {
   View shared = View::over(in);
   std::vector<reamp_queue*> queues = allQueues();
   std::vector<std::jthread> threads;
+  threads.reserve(8);
   for (uint32_t self = 0; self < 8; ++self) {
     threads.emplace_back([&, self] {
       for (uint32_t round = 0; round < 8; ++round) {

@@ -150,6 +150,7 @@ TEST(Layout, PlansCopiesInRowMajorOrder) {
     std::vector<uint64_t> fromBytes = from.bytesInOrder();
     std::vector<uint64_t> toBytes = to.bytesInOrder();
     std::vector<std::pair<uint64_t, uint64_t>> expected;
+    expected.reserve(fromBytes.size());
     for (size_t i = 0; i < count * from.elementSize; ++i)
       expected.emplace_back(fromBytes[i], toBytes[i]);
     std::vector<std::pair<uint64_t, uint64_t>> moved;

@@ -35,7 +35,7 @@ auto& required(Handle* handle, const char* name) {
 
 /// Runs `operation(completion)` to its end, or hands its fences to the caller as an event.
 template <class Operation>
-reamp_status perform(reamp_event** event, const Operation& operation) noexcept {
+reamp_status perform(reamp_event** event, const Operation& operation) {
   return guarded([&] {
     Fences fences = operation(event ? Completion::Later : Completion::Now);
     if (event)

@@ -59,9 +59,16 @@ void Source::fetch(Region missing, Replica& to, Queue* queue, Completion complet
 }
 
 void Source::markWritten(const Layout& layout, Replica& writer) {
-  if (!writer.valid.covers(layout.begin, layout.end) || mayBeElsewhere(layout, writer) ||
-      discarded_.mayTouch(layout.begin, layout.end))
-    markWritten(layout.region(), writer);
+  if (writer.valid.covers(layout.begin, layout.end) && !mayBeElsewhere(layout, writer) &&
+      !discarded_.mayTouch(layout.begin, layout.end))
+    return;
+  if (!isWhole(layout))
+    return markWritten(layout.region(), writer);
+  if (writer.place)
+    revokeStamps();
+  for (Replica& replica : replicas_)
+    replica.valid.assign(0, &replica == &writer ? size_ : 0);
+  discarded_.assign(0, 0);
 }
 
 void Source::markWritten(const Region& region, Replica& writer) {
@@ -98,7 +105,10 @@ void Source::discard(const Layout& layout) {
   if (!isWritable_)
     return;
   revokeStamps();
-  discarded_ |= layout.region();
+  if (isWhole(layout))
+    discarded_.assign(0, size_);
+  else
+    discarded_ |= layout.region();
 }
 
 void Source::acquireOnHost(const Layout& layout, Access access) {

@@ -23,6 +23,11 @@ void addRepeated(std::vector<Transfer>& transfers, Transfer transfer, uint64_t c
 } // namespace
 
 Region::Region(uint64_t begin, uint64_t end) {
+  assign(begin, end);
+}
+
+void Region::assign(uint64_t begin, uint64_t end) {
+  bands_.clear();
   if (begin < end)
     bands_.push_back({begin, end, 0, nullptr});
 }

@@ -26,6 +26,9 @@ public:
   bool covers(uint64_t begin, uint64_t end) const;
   bool mayTouch(uint64_t begin, uint64_t end) const;
 
+  /// Becomes [begin, end), reusing its memory.
+  void assign(uint64_t begin, uint64_t end);
+
   Region& operator|=(const Region& other);
   Region& operator-=(const Region& other);
   friend Region operator&(const Region& left, const Region& right);

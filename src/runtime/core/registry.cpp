@@ -18,7 +18,8 @@ bool isCalled(const DeviceInfo& info, const std::string& path) {
 } // namespace
 
 Registry::Registry(std::vector<Driver> drivers, std::function<bool()> hasGpu)
-    : entries_(drivers.size()), hasGpu_(std::move(hasGpu)), asGpu_(environmentText(kAsGpuVariable)) {
+    : entries_(drivers.size()), hasGpu_(std::move(hasGpu)),
+      asGpu_(environmentText(kAsGpuVariable).value_or("")) {
   for (size_t i = 0; i < drivers.size(); ++i)
     entries_[i].driver = std::move(drivers[i]);
 }
@@ -28,7 +29,7 @@ const std::vector<Accelerator*>& Registry::open(Entry& entry) {
     return entry.accelerators;
   try {
     for (std::unique_ptr<Device>& device : entry.driver.open()) {
-      bool posesAsGpu = isCalled(device->info(), asGpu_.value_or(""));
+      bool posesAsGpu = isCalled(device->info(), asGpu_);
       entry.accelerators.push_back(new Accelerator(std::move(device), posesAsGpu));
     }
   } catch (const Error& error) {
@@ -96,11 +97,11 @@ Accelerator& Registry::lookUp(const std::string& path, const char* origin) {
 }
 
 Accelerator* Registry::posingGpu() {
-  if (!asGpu_)
+  if (asGpu_.empty())
     return nullptr;
-  Accelerator& accelerator = lookUp(*asGpu_, kAsGpuVariable);
+  Accelerator& accelerator = lookUp(asGpu_, kAsGpuVariable);
   if (!accelerator.runsKernels())
-    fail(REAMP_INVALID_ARGUMENT, kAsGpuVariable, " is '", *asGpu_, "', which runs no kernels");
+    fail(REAMP_INVALID_ARGUMENT, kAsGpuVariable, " is '", asGpu_, "', which runs no kernels");
   return &accelerator;
 }
 

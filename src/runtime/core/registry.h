@@ -2,8 +2,6 @@
 
 #include "runtime/core/accelerator.h"
 
-#include <optional>
-
 namespace reamp::runtime {
 
 /// The devices of a process, and the choice of its default. A driver is opened only when an answer needs it.
@@ -50,7 +48,7 @@ private:
   ForkSafeMutex& mutex_ = ForkSafeMutex::create();
   std::vector<Entry> entries_;
   std::function<bool()> hasGpu_;
-  std::optional<std::string> asGpu_;
+  std::string asGpu_; ///< Empty if unset.
   std::atomic<Accelerator*> fixedDefault_{nullptr};
 };
 

@@ -95,6 +95,7 @@ private:
   explicit Source(uint64_t size);
 
   void fetch(Region missing, Replica& to, Queue* queue, Completion completion);
+  bool isWhole(const Layout& layout) const { return layout.elementCount * layout.elementSize == size_; }
   /// Exact unless it says yes.
   bool mayBeElsewhere(const Layout& layout, const Replica& replica) const;
   void writeBack() noexcept;

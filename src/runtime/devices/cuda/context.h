@@ -69,8 +69,7 @@ public:
         Context::Scope scope(context_);
         (context_.api().*Destroy)(handle_);
       }
-    } catch (
-        const std::exception&) { // NOLINT(bugprone-empty-catch): it went with the driver, or with a fork.
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): it went with the driver.
     }
   }
 

@@ -35,7 +35,7 @@ enum class Attribute : int {
 };
 
 enum class JitOption : int { ErrorLog = 5, ErrorLogSize = 6 };
-enum class MemoryType : int { Host = 1, Device = 2 };
+enum class MemoryType : int { Unset = 0, Host = 1, Device = 2 };
 
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr unsigned kEventBlockingSync = 1;
