@@ -19,13 +19,24 @@ class CompilerTest(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
 
-    def attempt(self, *command: Word, stdin: str = "") -> subprocess.CompletedProcess[str]:
-        return subprocess.run(command, cwd=self.folder, input=stdin, capture_output=True, text=True, check=False)
+    def attempt(
+        self, *command: Word, stdin: str = ""
+    ) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            command,
+            cwd=self.folder,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
 
     def output(self, *command: Word, stdin: str = "") -> str:
         """The command must succeed, and leave standard error empty."""
         result = self.attempt(*command, stdin=stdin)
-        self.assertEqual((result.returncode, result.stderr), (0, ""), result.stdout + result.stderr)
+        self.assertEqual(
+            (result.returncode, result.stderr), (0, ""), result.stdout + result.stderr
+        )
         return result.stdout
 
     def compile(self, *arguments: Word, stdin: str = "") -> str:

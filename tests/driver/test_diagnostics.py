@@ -8,7 +8,9 @@ import re
 from harness import COMPILER, HERE, CompilerTest
 
 EXPECTATION = re.compile(r"// (error|warning|note): (.*?)(?= // |$)")
-DIAGNOSTIC = re.compile(r"^(?:(.*?):(\d+):\d+: )?(?:fatal )?(error|warning|note): (.*)$", re.MULTILINE)
+DIAGNOSTIC = re.compile(
+    r"^(?:(.*?):(\d+):\d+: )?(?:fatal )?(error|warning|note): (.*)$", re.MULTILINE
+)
 
 
 class Diagnostics(CompilerTest):
@@ -27,13 +29,22 @@ class Diagnostics(CompilerTest):
         for number, line in enumerate(text.splitlines(), start=1):
             for level, part in EXPECTATION.findall(line):
                 place = (path, str(number), level)
-                found = next((entry for entry in printed if entry[:3] == place and part in entry[3]), None)
+                found = next(
+                    (
+                        entry
+                        for entry in printed
+                        if entry[:3] == place and part in entry[3]
+                    ),
+                    None,
+                )
                 if found is None:
                     missing.append((number, level, part))
                 else:
                     printed.remove(found)
         unexpected = [entry for entry in printed if entry[2] == "error"]
-        self.assertFalse(missing or unexpected, f"missing: {missing}\nunexpected: {unexpected}")
+        self.assertFalse(
+            missing or unexpected, f"missing: {missing}\nunexpected: {unexpected}"
+        )
         self.assertNotRegex(result.stderr, "__host__|__device__|__global__|CUDA")
         has_errors = "// error:" in text
         self.assertEqual(result.returncode, int(has_errors), result.stderr)
@@ -47,10 +58,15 @@ class Diagnostics(CompilerTest):
         prefix = "void first() restrict(amp);\n"
         for cut in re.finditer(r"[(<\[{,]|restrict|tile_static|\)", source):
             with self.subTest(source[: cut.end()]):
-                message = self.refusal("-xc++", "-fsyntax-only", "-", stdin=prefix + source[: cut.end()])
+                message = self.refusal(
+                    "-xc++", "-fsyntax-only", "-", stdin=prefix + source[: cut.end()]
+                )
                 self.assertRegex(message, r"<stdin>:2:\d+: error")
 
     def test_a_fault_in_host_assembly_has_its_line(self) -> None:
-        source = self.write("a.cpp", 'void f() restrict(amp);\nvoid g() { asm("no_such_instruction"); }\n')
+        source = self.write(
+            "a.cpp",
+            'void f() restrict(amp);\nvoid g() { asm("no_such_instruction"); }\n',
+        )
         self.assertRegex(self.refusal("-c", source), r"a\.cpp:2:\d+: error")
         self.assertFalse((self.folder / "a.o").exists())

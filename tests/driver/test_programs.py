@@ -13,9 +13,19 @@ LIBRARIES = COMPILER.parent.parent / "lib"
 
 class Standards(CompilerTest):
     def test_a_kernel_runs_under_each(self) -> None:
-        for standard, level in zip((11, 14, 17, 20, 23), ("-O0", "-O1", "-Os", "-O3", "-O2"), strict=True):
+        for standard, level in zip(
+            (11, 14, 17, 20, 23), ("-O0", "-O1", "-Os", "-O3", "-O2"), strict=True
+        ):
             with self.subTest(standard):
-                self.compile(f"-std=c++{standard}", level, "-Wall", "-Wextra", "-pedantic", "-Werror", SUM)
+                self.compile(
+                    f"-std=c++{standard}",
+                    level,
+                    "-Wall",
+                    "-Wextra",
+                    "-pedantic",
+                    "-Werror",
+                    SUM,
+                )
                 self.assertEqual(self.output("./a.out"), SUM_OUTPUT)
 
 
@@ -38,14 +48,42 @@ class Linking(CompilerTest):
         self.assertEqual(self.output("./program"), PROJECT_OUTPUT)
         self.assertIn("kernels.h", self.read("first.d"))
 
-        kernels = [line for line in self.output("nm", "program").splitlines() if " _ZN11Concurrency6detail12kernel_entry" in line]
-        self.assertEqual(len([line for line in kernels if "scaled" in line and line.endswith("PKi")]), 1, kernels)
+        kernels = [
+            line
+            for line in self.output("nm", "program").splitlines()
+            if " _ZN11Concurrency6detail12kernel_entry" in line
+        ]
+        self.assertEqual(
+            len(
+                [line for line in kernels if "scaled" in line and line.endswith("PKi")]
+            ),
+            1,
+            kernels,
+        )
 
-        self.output("g++", "main.o", "first.o", "second.o", f"-L{LIBRARIES}", f"-Wl,-rpath,{LIBRARIES}", "-lreamp")
+        self.output(
+            "g++",
+            "main.o",
+            "first.o",
+            "second.o",
+            f"-L{LIBRARIES}",
+            f"-Wl,-rpath,{LIBRARIES}",
+            "-lreamp",
+        )
         self.assertEqual(self.output("./a.out"), PROJECT_OUTPUT)
 
     def test_cmake_and_a_shared_library(self) -> None:
-        self.output("cmake", "-G", "Ninja", "-S", PROJECT, "-B", ".", f"-DCMAKE_CXX_COMPILER={COMPILER}", "-DCMAKE_BUILD_TYPE=Release")
+        self.output(
+            "cmake",
+            "-G",
+            "Ninja",
+            "-S",
+            PROJECT,
+            "-B",
+            ".",
+            f"-DCMAKE_CXX_COMPILER={COMPILER}",
+            "-DCMAKE_BUILD_TYPE=Release",
+        )
         self.output("cmake", "--build", ".")
         self.assertEqual(self.output("./program"), PROJECT_OUTPUT)
 
@@ -63,16 +101,34 @@ class Kernels(CompilerTest):
 
     def test_host_instrumentation_stays_out(self) -> None:
         self.compile("-O0", "-S", "-emit-llvm", SUM, "--reamp-dump=plain")
-        instrumentation = ("-fsanitize=address,undefined", "--coverage", "-fstack-protector-all", "-ffast-math")
-        self.compile("-O2", "-S", "-emit-llvm", SUM, "--reamp-dump=instrumented", *instrumentation)
+        instrumentation = (
+            "-fsanitize=address,undefined",
+            "--coverage",
+            "-fstack-protector-all",
+            "-ffast-math",
+        )
+        self.compile(
+            "-O2",
+            "-S",
+            "-emit-llvm",
+            SUM,
+            "--reamp-dump=instrumented",
+            *instrumentation,
+        )
         stages = sorted(path.name for path in (self.folder / "plain").iterdir())
         self.assertTrue(stages)
         for stage in stages:
-            self.assertEqual(self.read(f"instrumented/{stage}"), self.read(f"plain/{stage}"), stage)
+            self.assertEqual(
+                self.read(f"instrumented/{stage}"), self.read(f"plain/{stage}"), stage
+            )
 
         functions = self.read("sum.ll").split("\ndefine ")
         self.assertTrue(any("__asan_report" in function for function in functions))
-        native = [function.split("\n}\n")[0] for function in functions[1:] if "kernel_entry" in function.split("(")[0]]
+        native = [
+            function.split("\n}\n")[0]
+            for function in functions[1:]
+            if "@amp_" in function.split("(")[0]
+        ]
         self.assertTrue(native)
         self.assertNotRegex("".join(native), "__asan|__ubsan|gcov")
 

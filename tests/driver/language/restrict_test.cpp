@@ -289,6 +289,17 @@ struct Team {
   MovesOnly token;
 };
 
+struct Letter {
+  char value = static_cast<char>(65);
+  Letter() = default;
+  Letter(Letter&&) = default;
+};
+
+TEST(SpecialMembers, DefaultedOnesAreNotAmpCode) {
+  Letter original;
+  EXPECT_EQ(Letter(std::move(original)).value, 'A');
+}
+
 TEST(SpecialMembers, HostClassesStayMovable) {
   Team original;
   Team moved(std::move(original));

@@ -101,7 +101,8 @@ void readyForCodeGeneration(ASTContext& context, FunctionDecl& function,
       if (VarDecl* definition = constant->getDefinition())
         definitions.insert(definition);
   });
-  if (!function.isImplicit())
+  // Code generation finds the others by itself, if a kernel needs them.
+  if (function.isUserProvided() && !function.isImplicit())
     definitions.insert(&function);
 }
 
@@ -117,7 +118,7 @@ ParsedUnit checkUnit(Sema& sema, const Clauses& clauses) {
 
   for (const FunctionDecl* function : finder.ampFunctions) {
     finishTileVariables(sema, *function);
-    if (!function->isImplicit() && !isInLibrary(*function))
+    if (function->isUserProvided() && !function->isImplicit() && !isInLibrary(*function))
       checkAmpFunction(*function);
   }
 
