@@ -15,13 +15,13 @@ constexpr uint64_t kLargestSource = uint64_t{1} << (image::kRootShift - 1);
 
 std::atomic<uint64_t> sourcesCreated{0};
 
+} // namespace
+
 Source& sourceOf(reamp_view_ref view) {
   if (!view.view || !view.view->source)
     fail(REAMP_INVALID_ARGUMENT, "the array or view has no data; it may have been moved from");
   return static_cast<Source&>(*view.view->source);
 }
-
-} // namespace
 
 View::View(reamp_view_ref view) : source(sourceOf(view)), layout(Layout::of(view, source.size())) {}
 

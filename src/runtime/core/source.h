@@ -118,6 +118,9 @@ private:
   bool isWatched_ = false;
 };
 
+/// Throws if the view has none.
+Source& sourceOf(reamp_view_ref view);
+
 /// A checked view.
 struct View {
   Source& source;
