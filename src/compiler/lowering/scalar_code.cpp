@@ -38,6 +38,9 @@ Value* expand(Instruction& instruction) {
   IRBuilder<> builder(&instruction);
   if (isa<FreezeInst>(instruction))
     return instruction.getOperand(0);
+  // Before AVX-512, only the signed conversion is one instruction.
+  if (isa<UIToFPInst>(instruction) && instruction.hasNonNeg())
+    return builder.CreateSIToFP(instruction.getOperand(0), instruction.getType());
   if (auto* part = dyn_cast<ExtractValueInst>(&instruction)) {
     auto* operation = dyn_cast<WithOverflowInst>(part->getAggregateOperand());
     if (!operation)

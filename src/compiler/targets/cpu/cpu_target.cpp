@@ -21,8 +21,9 @@ unsigned chooseLaneAxis(const image::KernelImage& image) {
 
 unsigned chooseWidth(const KernelForm& kernel, const CpuLevel& level, unsigned laneAxis) {
   unsigned width = level.registerLanes;
-  if (const char* factor = getenv("REAMP_EXPERIMENT_FACTOR"); factor && width > 1) // EXPERIMENT
-    width *= atoi(factor);
+  // Two registers a value halve the scalar work and hide latency, unless doubles take two already.
+  if (level.pairsRegisters && !kernel.image.usesDouble)
+    width *= 2;
   return kernel.image.isTiled() ? std::min<unsigned>(width, PowerOf2Ceil(kernel.image.tile[laneAxis]))
                                 : width;
 }

@@ -1,5 +1,6 @@
 #include "compiler/targets/cpu/lanes.h"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 
 using namespace llvm;
@@ -16,6 +17,9 @@ VectorType* Lanes::vectorOf(Type* element) const {
 }
 
 Value* Lanes::splat(Value* scalar) {
+  // Without mask registers, LLVM would broadcast a byte and then widen it twice.
+  if (scalar->getType()->isIntegerTy(1) && !level.hasMaskBits)
+    return CreateIsNeg(splat(CreateSExt(scalar, getInt32Ty())));
   return CreateVectorSplat(width, scalar);
 }
 
@@ -39,12 +43,21 @@ Value* Lanes::firstLanes(Value* count) {
   return width == 1 ? allLanes() : CreateICmpSLT(steps(getInt32Ty(), 1), splat(count));
 }
 
+Value* Lanes::inOneRegister(Value* mask, Instruction::BinaryOps combine) {
+  if (width <= level.registerLanes)
+    return mask;
+  Value* signs = CreateSExt(mask, vectorOf(getInt32Ty()));
+  Value* low = CreateShuffleVector(signs, createSequentialMask(0, width / 2, 0));
+  Value* high = CreateShuffleVector(signs, createSequentialMask(width / 2, width / 2, 0));
+  return CreateIsNeg(CreateBinOp(combine, low, high));
+}
+
 Value* Lanes::any(Value* mask) {
-  return CreateOrReduce(mask);
+  return CreateOrReduce(inOneRegister(mask, Instruction::Or));
 }
 
 Value* Lanes::all(Value* mask) {
-  return CreateAndReduce(mask);
+  return CreateAndReduce(inOneRegister(mask, Instruction::And));
 }
 
 Value* Lanes::bits(Value* mask) {

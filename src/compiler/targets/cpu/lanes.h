@@ -47,6 +47,8 @@ public:
               llvm::function_ref<void(llvm::Value*)> body);
 
 private:
+  llvm::Value* inOneRegister(llvm::Value* mask, llvm::Instruction::BinaryOps combine);
+
   llvm::Function& function_;
   llvm::Value* sink_ = nullptr;
 };

@@ -12,14 +12,15 @@ struct CpuLevel {
   llvm::Triple::ArchType architecture;
   const char* cpu;
   const char* features;
-  unsigned registerLanes;   ///< Of 32 bits.
-  bool hasGather = false;   ///< Also masked loads and stores.
-  bool hasMaskBits = false; ///< Mask registers, and scatters.
+  unsigned registerLanes;      ///< Of 32 bits.
+  bool hasGather = false;      ///< Also masked loads and stores.
+  bool hasMaskBits = false;    ///< Mask registers, and scatters.
+  bool pairsRegisters = false; ///< Whether groups of twice `registerLanes` run faster.
 };
 
 inline constexpr CpuLevel kCpuLevels[] = {
     {image::Target::Avx512, llvm::Triple::x86_64, "x86-64-v4", "+fast-gather", 16, true, true},
-    {image::Target::Avx2, llvm::Triple::x86_64, "x86-64-v3", "+fast-gather", 8, true},
+    {image::Target::Avx2, llvm::Triple::x86_64, "x86-64-v3", "+fast-gather", 8, true, false, true},
     {image::Target::Sse2, llvm::Triple::x86_64, "x86-64", "+sse2", 4},
     {image::Target::Checked, llvm::Triple::x86_64, "x86-64", "+sse2", 1},
     {image::Target::Neon, llvm::Triple::aarch64, "generic", "+neon", 4},

@@ -54,6 +54,9 @@ private:
   void rewrite(Instruction& instruction) {
     IRBuilder<> builder(&instruction);
     auto wideOperand = [&](unsigned position) { return wideOf(instruction.getOperand(position)); };
+    if (isa<SExtInst>(instruction) && isMask(instruction.getOperand(0)) &&
+        instruction.getType() == wideType(&instruction))
+      return instruction.replaceAllUsesWith(wideOperand(0));
     Value* wide = nullptr;
     if (!combinesMasks(instruction)) {
       for (Use& operand : instruction.operands())
