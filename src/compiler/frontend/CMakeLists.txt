@@ -24,4 +24,7 @@ add_library(reamp_frontend STATIC
 target_link_libraries(reamp_frontend PUBLIC reamp_backend Reamp::clang)
 
 # Nearly all the time goes into Clang's headers, so read them once.
-set_target_properties(reamp_frontend PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(reamp_frontend PROPERTIES
+  UNITY_BUILD ON
+  UNITY_BUILD_BATCH_SIZE 0
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")

@@ -57,14 +57,15 @@ public:
     sema_ = &compiler.getSema();
     sema_->addExternalSource(nameClashes_);
     sema_->Context.setASTMutationListener(&specialMembers_.emplace(*sema_));
-    rewording_.emplace(*sema_, marker_.emplace(*sema_, clauses_));
+    RestrictionMarker& marker = marker_.emplace(*sema_, clauses_);
+    rewording_.emplace(*sema_, marker);
 
     // The parser's pragma handlers must be in place for lexing.
     Parser parser(compiler.getPreprocessor(), *sema_, /*SkipFunctionBodies=*/false);
     rewrite(TokenEditor(compiler.getPreprocessor(), lexUnit(compiler)));
     compiler.getPreprocessor().EnterTokenStream(tokens_, /*DisableMacroExpansion=*/true,
                                                 /*IsReinject=*/false);
-    parseDeclarations(parser, *marker_);
+    parseDeclarations(parser, marker);
     if (compiler.getDiagnostics().hasErrorOccurred())
       return {};
     return checkUnit(*sema_, clauses_);

@@ -59,7 +59,7 @@ private:
       std::string member = memberName(record, *field);
       auto bits = static_cast<int64_t>(layout.getFieldOffset(field->getFieldIndex()));
       search(field->getType(), offset + context_.toCharUnitsFromBits(bits),
-             name + (name.empty() || member.empty() ? "" : ".") + member);
+             (llvm::Twine(name) + (name.empty() || member.empty() ? "" : ".") + member).str());
     }
   }
 
