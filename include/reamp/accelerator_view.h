@@ -8,7 +8,7 @@ namespace Concurrency {
 
 class accelerator;
 
-namespace detail {
+namespace reamp_detail {
 
 inline reamp_device* find_device(const char* path) {
   reamp_device* device = nullptr;
@@ -16,7 +16,7 @@ inline reamp_device* find_device(const char* path) {
   return device;
 }
 
-} // namespace detail
+} // namespace reamp_detail
 
 class accelerator_view {
 public:
@@ -46,32 +46,32 @@ public:
   REAMP_DETAIL_PROPERTY(version, unsigned);
   REAMP_DETAIL_PROPERTY(queuing_mode, Concurrency::queuing_mode);
 
-  void flush() const { detail::check(reamp_queue_flush(handle())); }
-  void wait() const { detail::check(reamp_queue_wait(handle())); }
+  void flush() const { reamp_detail::check(reamp_queue_flush(handle())); }
+  void wait() const { reamp_detail::check(reamp_queue_wait(handle())); }
 
   completion_future create_marker() const {
     reamp_event* event = nullptr;
-    detail::check(reamp_queue_create_marker(handle(), &event));
-    return detail::adopt_event(event);
+    reamp_detail::check(reamp_queue_create_marker(handle(), &event));
+    return reamp_detail::adopt_event(event);
   }
 
   bool operator==(const accelerator_view& other) const { return handle() == other.handle(); }
   bool operator!=(const accelerator_view& other) const { return handle() != other.handle(); }
 
 private:
-  friend struct detail::internals;
+  friend struct reamp_detail::internals;
 
-  accelerator_view(detail::adopt_reference, reamp_queue* queue) noexcept : queue_(queue) {}
+  accelerator_view(reamp_detail::adopt_reference, reamp_queue* queue) noexcept : queue_(queue) {}
 
   reamp_queue* handle() const {
-    return queue_ ? queue_ : reamp_device_default_queue(detail::find_device("default"));
+    return queue_ ? queue_ : reamp_device_default_queue(reamp_detail::find_device("default"));
   }
   reamp_device* device() const { return reamp_queue_device(handle()); }
 
   reamp_queue* queue_; // Null for the auto-selection view.
 };
 
-namespace detail {
+namespace reamp_detail {
 
 inline accelerator_view adopt_queue(reamp_queue* queue) {
   return internals::make<accelerator_view>(adopt_reference(), queue);
@@ -87,7 +87,7 @@ inline reamp_queue* chosen_queue(const accelerator_view& view) {
   return view.get_is_auto_selection() ? nullptr : internals::queue_of(view);
 }
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency
 
 // Each of the two classes returns the other.

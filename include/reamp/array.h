@@ -4,7 +4,7 @@
 #include <reamp/array_view.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 // Where an array lives. With an associated queue it is a staging array.
 struct array_place {
@@ -44,16 +44,16 @@ struct array_place {
   throw uninitialized_object("array: its elements have been moved to another array");
 }
 
-} // namespace detail
+} // namespace reamp_detail
 
 template <class T, int N>
 class REAMP_DETAIL_CAPTURED_BY_REFERENCE array {
-  static_assert(detail::check_container<T, N>::value, "");
+  static_assert(reamp_detail::check_container<T, N>::value, "");
   static_assert(!std::is_const<T>::value,
                 "the elements of an array cannot be const: use a const array [C2338]");
 
-  typedef detail::window<N> window;
-  typedef detail::array_place place;
+  typedef reamp_detail::window<N> window;
+  typedef reamp_detail::array_place place;
   typedef Concurrency::extent<N> shape;
   typedef Concurrency::accelerator_view queue;
 
@@ -81,13 +81,13 @@ public:
 
 // Nine constructors: without data, from an iterator, and from a range.
 #define REAMP_DETAIL_ITERATOR_TEMPLATE                                                                       \
-  (template <class Iterator, REAMP_DETAIL_REQUIRES(detail::is_iterator<Iterator>::value)>)
+  (template <class Iterator, REAMP_DETAIL_REQUIRES(reamp_detail::is_iterator<Iterator>::value)>)
 #define REAMP_DETAIL_WITH_EACH_CONTENT(sizes, ...)                                                           \
   REAMP_DETAIL_AT_EACH_PLACE((), explicit, (__VA_ARGS__), sizes, )                                           \
   REAMP_DETAIL_AT_EACH_PLACE(REAMP_DETAIL_ITERATOR_TEMPLATE, , (__VA_ARGS__, Iterator first), sizes,         \
-                             detail::copy_from_iterator(first, *this, nullptr))                              \
+                             reamp_detail::copy_from_iterator(first, *this, nullptr))                        \
   REAMP_DETAIL_AT_EACH_PLACE(REAMP_DETAIL_ITERATOR_TEMPLATE, , (__VA_ARGS__, Iterator first, Iterator last), \
-                             sizes, detail::copy_from_range(first, last, *this, nullptr))
+                             sizes, reamp_detail::copy_from_range(first, last, *this, nullptr))
 
   REAMP_DETAIL_WITH_EACH_CONTENT(sizes, const shape& sizes)
   REAMP_DETAIL_WITH_EACH_CONTENT(shape(e0), int e0)
@@ -126,9 +126,9 @@ public:
   }
 
   shape get_extent() const restrict(cpu, amp) { return window_.get_extent(); }
-  queue get_accelerator_view() const { return detail::share_queue(reamp_source_queue(source())); }
+  queue get_accelerator_view() const { return reamp_detail::share_queue(reamp_source_queue(source())); }
   queue get_associated_accelerator_view() const {
-    return detail::share_queue(reamp_source_associated_queue(source()));
+    return reamp_detail::share_queue(reamp_source_associated_queue(source()));
   }
   access_type get_cpu_access_type() const {
     return static_cast<access_type>(reamp_source_cpu_access(source()));
@@ -153,17 +153,19 @@ public:
   REAMP_DETAIL_INLINE cv T& operator()(int i0, int i1, int i2) cv restrict(cpu, amp) {                       \
     return (*this)[index<N>(i0, i1, i2)];                                                                    \
   }                                                                                                          \
-  REAMP_DETAIL_INLINE typename detail::subscript<cv T, N>::type operator[](int i0) cv restrict(cpu, amp) {   \
-    return detail::subscript<cv T, N>::of(handle(), i0, true);                                               \
+  REAMP_DETAIL_INLINE typename reamp_detail::subscript<cv T, N>::type operator[](int i0)                     \
+      cv restrict(cpu, amp) {                                                                                \
+    return reamp_detail::subscript<cv T, N>::of(handle(), i0, true);                                         \
   }                                                                                                          \
-  REAMP_DETAIL_INLINE typename detail::subscript<cv T, N>::type operator()(int i0) cv restrict(cpu, amp) {   \
+  REAMP_DETAIL_INLINE typename reamp_detail::subscript<cv T, N>::type operator()(int i0)                     \
+      cv restrict(cpu, amp) {                                                                                \
     return (*this)[i0];                                                                                      \
   }                                                                                                          \
   cv T* data() cv restrict(cpu, amp) {                                                                       \
     return is_addressable() ? __builtin_addressof((*this)[index<N>()]) : nullptr;                            \
   }                                                                                                          \
   array_view<cv T, N> section(const index<N>& origin, const shape& sizes) cv restrict(cpu, amp) {            \
-    return detail::adopt_window<cv T>(handle().section(origin, sizes));                                      \
+    return reamp_detail::adopt_window<cv T>(handle().section(origin, sizes));                                \
   }                                                                                                          \
   array_view<cv T, N> section(const index<N>& origin) cv restrict(cpu, amp) {                                \
     return section(origin, window_.extent_after(origin));                                                    \
@@ -182,37 +184,37 @@ public:
   }                                                                                                          \
   template <int K>                                                                                           \
   array_view<cv T, K> view_as(const Concurrency::extent<K>& sizes) cv restrict(cpu, amp) {                   \
-    return detail::adopt_window<cv T>(handle().reshape(sizes));                                              \
+    return reamp_detail::adopt_window<cv T>(handle().reshape(sizes));                                        \
   }                                                                                                          \
   template <class U>                                                                                         \
   array_view<cv U, 1> reinterpret_as() cv restrict(cpu, amp) {                                               \
-    return detail::adopt_window<cv U>(handle().template reinterpret<T, U>());                                \
+    return reamp_detail::adopt_window<cv U>(handle().template reinterpret<T, U>());                          \
   }
 
   REAMP_DETAIL_ARRAY_ACCESS()
   REAMP_DETAIL_ARRAY_ACCESS(const)
 #undef REAMP_DETAIL_ARRAY_ACCESS
 
-  void copy_to(array& to) const { detail::copy_container(*this, to, nullptr); }
-  void copy_to(const array_view<T, N>& to) const { detail::copy_container(*this, to, nullptr); }
+  void copy_to(array& to) const { reamp_detail::copy_container(*this, to, nullptr); }
+  void copy_to(const array_view<T, N>& to) const { reamp_detail::copy_container(*this, to, nullptr); }
 
   operator std::vector<T>() const {
     std::vector<T> elements(get_extent().size());
-    detail::copy_to_iterator(*this, elements.data(), nullptr);
+    reamp_detail::copy_to_iterator(*this, elements.data(), nullptr);
     return elements;
   }
 
 private:
-  friend struct detail::internals;
+  friend struct reamp_detail::internals;
 
   array(const place& where, const shape& sizes) : window_(window::dense(sizes)) {
-    window_.head.source = where.allocate(detail::container_bytes("array", window_.shape, N, sizeof(T)));
+    window_.head.source = where.allocate(reamp_detail::container_bytes("array", window_.shape, N, sizeof(T)));
   }
 
   const window& handle() const restrict(amp) { return window_; }
   const window& handle() const restrict(cpu) {
     if (!window_.head.source)
-      detail::refuse_moved_array();
+      reamp_detail::refuse_moved_array();
     return window_;
   }
 

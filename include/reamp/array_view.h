@@ -12,10 +12,10 @@ namespace Concurrency {
 
 template <class T, int N>
 class REAMP_DETAIL_CAPTURED_BY_VALUE array_view {
-  static_assert(detail::check_container<T, N>::value, "");
+  static_assert(reamp_detail::check_container<T, N>::value, "");
 
   typedef typename std::remove_const<T>::type plain_type;
-  typedef detail::window<N> window;
+  typedef reamp_detail::window<N> window;
   typedef Concurrency::extent<N> shape;
 
   // U with the constness of T.
@@ -31,33 +31,33 @@ public:
 
   array_view& operator=(const array_view& other) restrict(cpu, amp) noexcept {
     // The old source goes last, since `other` may be this view.
-    const array_view old(detail::adopt_reference(), window_);
+    const array_view old(reamp_detail::adopt_reference(), window_);
     share(other.window_);
     return *this;
   }
 
   template <class U, REAMP_DETAIL_REQUIRES(std::is_const<T>::value&& std::is_same<U, plain_type>::value)>
   array_view(const array_view<U, N>& writable) restrict(cpu, amp) {
-    share(detail::internals::window_of(writable));
+    share(reamp_detail::internals::window_of(writable));
   }
 
   array_view(like_element<array<plain_type, N>>& source) restrict(cpu, amp) {
-    share(detail::internals::window_of(source));
+    share(reamp_detail::internals::window_of(source));
   }
 
   // The view keeps the elements alive.
-  array_view(array<plain_type, N>&& source) { share(detail::internals::window_of(source)); }
+  array_view(array<plain_type, N>&& source) { share(reamp_detail::internals::window_of(source)); }
 
   array_view(const shape& sizes, T* data) restrict(cpu, amp) { window_.assign(window::over(sizes, data)); }
   array_view(int e0, T* data) restrict(cpu, amp) : array_view(shape(e0), data) {}
   array_view(int e0, int e1, T* data) restrict(cpu, amp) : array_view(shape(e0, e1), data) {}
   array_view(int e0, int e1, int e2, T* data) restrict(cpu, amp) : array_view(shape(e0, e1, e2), data) {}
 
-  template <class U, int Size, REAMP_DETAIL_REQUIRES(detail::is_one_of<U, T, plain_type>::value)>
+  template <class U, int Size, REAMP_DETAIL_REQUIRES(reamp_detail::is_one_of<U, T, plain_type>::value)>
   explicit array_view(U (&data)[Size]) restrict(cpu, amp) : array_view(shape(Size), static_cast<T*>(data)) {}
 
 #define REAMP_DETAIL_CONTAINER_TEMPLATE                                                                      \
-  template <class Container, REAMP_DETAIL_REQUIRES(detail::is_container_of<Container, T>::value)>
+  template <class Container, REAMP_DETAIL_REQUIRES(reamp_detail::is_container_of<Container, T>::value)>
 
   REAMP_DETAIL_CONTAINER_TEMPLATE
   array_view(const shape& sizes, Container&& source) : array_view(sizes, data_of(source, sizes)) {}
@@ -73,13 +73,14 @@ public:
 
   REAMP_DETAIL_CONTAINER_TEMPLATE
   explicit array_view(Container&& source)
-      : array_view(detail::to_dimension("array_view", static_cast<std::uint64_t>(source.size())), source) {}
+      : array_view(reamp_detail::to_dimension("array_view", static_cast<std::uint64_t>(source.size())),
+                   source) {}
 #undef REAMP_DETAIL_CONTAINER_TEMPLATE
 
   explicit array_view(const shape& sizes) : window_(window::dense(sizes)) {
     static_assert(!std::is_const<T>::value, "a read-only array_view needs a data source [C2338]");
-    const std::uint64_t bytes = detail::container_bytes("array_view", window_.shape, N, sizeof(T));
-    detail::check(reamp_source_create_homeless(bytes, &window_.head.source));
+    const std::uint64_t bytes = reamp_detail::container_bytes("array_view", window_.shape, N, sizeof(T));
+    reamp_detail::check(reamp_source_create_homeless(bytes, &window_.head.source));
   }
 
   explicit array_view(int e0) : array_view(shape(e0)) {}
@@ -92,8 +93,8 @@ public:
   accelerator_view get_source_accelerator_view() const {
     reamp_queue* home = reamp_source_queue(window_.head.source);
     if (!home)
-      detail::refuse("source_accelerator_view: the array_view has no data source");
-    return detail::share_queue(home);
+      reamp_detail::refuse("source_accelerator_view: the array_view has no data source");
+    return reamp_detail::share_queue(home);
   }
   REAMP_DETAIL_PROPERTY(source_accelerator_view, accelerator_view);
 
@@ -108,11 +109,13 @@ public:
     return (*this)[index<N>(i0, i1, i2)];
   }
 
-  REAMP_DETAIL_INLINE typename detail::subscript<T, N>::type operator[](int i0) const restrict(cpu, amp) {
-    return detail::subscript<T, N>::of(window_, i0, false);
+  REAMP_DETAIL_INLINE typename reamp_detail::subscript<T, N>::type operator[](int i0) const
+      restrict(cpu, amp) {
+    return reamp_detail::subscript<T, N>::of(window_, i0, false);
   }
 
-  REAMP_DETAIL_INLINE typename detail::subscript<T, N>::type operator()(int i0) const restrict(cpu, amp) {
+  REAMP_DETAIL_INLINE typename reamp_detail::subscript<T, N>::type operator()(int i0) const
+      restrict(cpu, amp) {
     return (*this)[i0];
   }
 
@@ -128,7 +131,7 @@ public:
   }
 
   array_view section(const index<N>& origin, const shape& sizes) const restrict(cpu, amp) {
-    return array_view(detail::adopt_reference(), window_.section(origin, sizes));
+    return array_view(reamp_detail::adopt_reference(), window_.section(origin, sizes));
   }
 
   array_view section(const index<N>& origin) const restrict(cpu, amp) {
@@ -149,35 +152,37 @@ public:
   template <int K>
   array_view<T, K> view_as(const Concurrency::extent<K>& sizes) const restrict(cpu, amp) {
     static_assert(N == 1, "view_as needs an array_view of rank 1 [C2338]");
-    return detail::adopt_window<T>(window_.reshape(sizes));
+    return reamp_detail::adopt_window<T>(window_.reshape(sizes));
   }
 
   template <class U>
   array_view<like_element<U>, 1> reinterpret_as() const restrict(cpu, amp) {
     static_assert(N == 1, "reinterpret_as needs an array_view of rank 1 [C2338]");
-    return detail::adopt_window<like_element<U>>(window_.template reinterpret<T, U>());
+    return reamp_detail::adopt_window<like_element<U>>(window_.template reinterpret<T, U>());
   }
 
-  void copy_to(array<plain_type, N>& to) const { detail::copy_container(*this, to, nullptr); }
-  void copy_to(const array_view<plain_type, N>& to) const { detail::copy_container(*this, to, nullptr); }
+  void copy_to(array<plain_type, N>& to) const { reamp_detail::copy_container(*this, to, nullptr); }
+  void copy_to(const array_view<plain_type, N>& to) const {
+    reamp_detail::copy_container(*this, to, nullptr);
+  }
 
-  void refresh() const { detail::check(reamp_view_refresh(detail::elements_of(*this))); }
+  void refresh() const { reamp_detail::check(reamp_view_refresh(reamp_detail::elements_of(*this))); }
 
   void discard_data() const restrict(amp) { require_writable(); }
   void discard_data() const restrict(cpu) {
     require_writable();
-    detail::check(reamp_view_discard(detail::elements_of(*this)));
+    reamp_detail::check(reamp_view_discard(reamp_detail::elements_of(*this)));
   }
 
   void synchronize() const { access_at(nullptr, access_type_read); }
   completion_future synchronize_async() const { return access_async_at(nullptr, access_type_read); }
 
   void synchronize_to(const accelerator_view& target) const {
-    access_at(detail::internals::queue_of(target), access_type_read);
+    access_at(reamp_detail::internals::queue_of(target), access_type_read);
   }
 
   completion_future synchronize_to_async(const accelerator_view& target) const {
-    return access_async_at(detail::internals::queue_of(target), access_type_read);
+    return access_async_at(reamp_detail::internals::queue_of(target), access_type_read);
   }
 
   void synchronize(access_type type) const {
@@ -192,18 +197,20 @@ public:
 
   void synchronize_to(const accelerator_view& target, access_type type) const {
     require_writable();
-    access_at(detail::internals::queue_of(target), type);
+    access_at(reamp_detail::internals::queue_of(target), type);
   }
 
   completion_future synchronize_to_async(const accelerator_view& target, access_type type) const {
     require_writable();
-    return access_async_at(detail::internals::queue_of(target), type);
+    return access_async_at(reamp_detail::internals::queue_of(target), type);
   }
 
 private:
-  friend struct detail::internals;
+  friend struct reamp_detail::internals;
 
-  array_view(detail::adopt_reference, const window& counted) restrict(cpu, amp) { window_.assign(counted); }
+  array_view(reamp_detail::adopt_reference, const window& counted) restrict(cpu, amp) {
+    window_.assign(counted);
+  }
 
   const window& handle() const restrict(cpu, amp) { return window_; }
 
@@ -214,7 +221,7 @@ private:
 
   template <class Container>
   static T* data_of(Container& source, shape sizes) {
-    detail::check_fits("array_view", &sizes[0], N, static_cast<std::uint64_t>(source.size()));
+    reamp_detail::check_fits("array_view", &sizes[0], N, static_cast<std::uint64_t>(source.size()));
     return source.data();
   }
 
@@ -226,13 +233,13 @@ private:
 
   // A null queue stands for the source's home.
   void access_at(reamp_queue* queue, access_type type, reamp_event** event = nullptr) const {
-    detail::check(reamp_view_synchronize(detail::elements_of(*this), queue, type, event));
+    reamp_detail::check(reamp_view_synchronize(reamp_detail::elements_of(*this), queue, type, event));
   }
 
   completion_future access_async_at(reamp_queue* queue, access_type type) const {
     reamp_event* event = nullptr;
     access_at(queue, type, &event);
-    return detail::adopt_event(event);
+    return reamp_detail::adopt_event(event);
   }
 
   window window_;

@@ -22,7 +22,7 @@ public:
   }
 
   bool valid() const noexcept { return event_ != nullptr; }
-  void get() const { detail::check(reamp_event_get(handle())); }
+  void get() const { reamp_detail::check(reamp_event_get(handle())); }
   void wait() const { reamp_event_wait(handle(), REAMP_WAIT_FOREVER); }
 
   template <class Rep, class Period>
@@ -51,7 +51,7 @@ public:
   void then(const Function& function) const {
     typedef typename std::decay<Function>::type stored;
     std::unique_ptr<stored> kept(new stored(function));
-    detail::check(reamp_event_then(handle(), &call_and_delete<stored>, kept.get(), nullptr));
+    reamp_detail::check(reamp_event_then(handle(), &call_and_delete<stored>, kept.get(), nullptr));
     kept.release();
   }
 
@@ -85,9 +85,9 @@ public:
   }
 
 private:
-  friend struct detail::internals;
+  friend struct reamp_detail::internals;
 
-  completion_future(detail::adopt_reference, reamp_event* event) noexcept : event_(event) {}
+  completion_future(reamp_detail::adopt_reference, reamp_event* event) noexcept : event_(event) {}
 
   reamp_event* handle() const {
     if (!valid())
@@ -104,11 +104,11 @@ private:
   reamp_event* event_;
 };
 
-namespace detail {
+namespace reamp_detail {
 
 inline completion_future adopt_event(reamp_event* event) {
   return internals::make<completion_future>(adopt_reference(), event);
 }
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

@@ -10,17 +10,17 @@ namespace Concurrency {
 #define REAMP_DETAIL_COPY(header, parameters, function, ...)                                                 \
   template <REAMP_DETAIL_UNWRAP header>                                                                      \
   void copy parameters {                                                                                     \
-    detail::function(__VA_ARGS__, nullptr);                                                                  \
+    reamp_detail::function(__VA_ARGS__, nullptr);                                                            \
   }                                                                                                          \
   template <REAMP_DETAIL_UNWRAP header>                                                                      \
   completion_future copy_async parameters {                                                                  \
     reamp_event* event = nullptr;                                                                            \
-    detail::function(__VA_ARGS__, &event);                                                                   \
-    return detail::adopt_event(event);                                                                       \
+    reamp_detail::function(__VA_ARGS__, &event);                                                             \
+    return reamp_detail::adopt_event(event);                                                                 \
   }
 
 #define REAMP_DETAIL_WITH_ITERATOR                                                                           \
-  (class Iterator, class T, int N, REAMP_DETAIL_REQUIRES(detail::is_iterator<Iterator>::value))
+  (class Iterator, class T, int N, REAMP_DETAIL_REQUIRES(reamp_detail::is_iterator<Iterator>::value))
 
 #define REAMP_DETAIL_COPIES_FROM(...)                                                                        \
   REAMP_DETAIL_COPY((class T, int N), (__VA_ARGS__ from, array<T, N> & to), copy_container, from, to)        \

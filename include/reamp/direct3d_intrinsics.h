@@ -8,7 +8,7 @@ float __reamp_math_floor_f32(float x) restrict(amp);
 }
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 // The slope of Perlin noise at a whole number, in [-1, 1).
 inline float noise_slope(unsigned cell) restrict(amp) {
@@ -17,7 +17,7 @@ inline float noise_slope(unsigned cell) restrict(amp) {
   return static_cast<float>(hash >> 16) * (1.0f / 32768) - 1;
 }
 
-} // namespace detail
+} // namespace reamp_detail
 
 namespace direct3d {
 
@@ -69,8 +69,8 @@ inline float noise(float x) restrict(amp) {
   const float start = __reamp_math_floor_f32(x);
   const unsigned cell = static_cast<unsigned>(static_cast<int>(start));
   const float t = x - start;
-  const float left = detail::noise_slope(cell) * t;
-  const float right = detail::noise_slope(cell + 1) * (t - 1);
+  const float left = reamp_detail::noise_slope(cell) * t;
+  const float right = reamp_detail::noise_slope(cell + 1) * (t - 1);
   return 2 * (left + (right - left) * t * t * t * (10 + t * (6 * t - 15)));
 }
 

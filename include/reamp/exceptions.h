@@ -11,14 +11,14 @@ typedef int HRESULT;
 #endif
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 constexpr HRESULT error_failed = static_cast<HRESULT>(0x80004005u);
 constexpr HRESULT error_invalid_argument = static_cast<HRESULT>(0x80070057u);
 constexpr HRESULT error_out_of_memory = static_cast<HRESULT>(0x8007000Eu);
 constexpr HRESULT error_device_removed = static_cast<HRESULT>(0x887A0005u);
 
-} // namespace detail
+} // namespace reamp_detail
 
 class runtime_exception : public std::exception {
 public:
@@ -48,7 +48,7 @@ private:
   class name : public runtime_exception {                                                                    \
   public:                                                                                                    \
     name() noexcept : name("concurrency::" #name) {}                                                         \
-    explicit name(const char* message) noexcept : runtime_exception(message, detail::error_code) {}          \
+    explicit name(const char* message) noexcept : runtime_exception(message, reamp_detail::error_code) {}    \
   }
 
 REAMP_DETAIL_EXCEPTION(out_of_memory, error_out_of_memory);
@@ -60,7 +60,7 @@ REAMP_DETAIL_EXCEPTION(uninitialized_object, error_failed);
 class accelerator_view_removed : public runtime_exception {
 public:
   explicit accelerator_view_removed(const char* message, HRESULT reason) noexcept
-      : runtime_exception(message, detail::error_device_removed), reason_(reason) {}
+      : runtime_exception(message, reamp_detail::error_device_removed), reason_(reason) {}
 
   explicit accelerator_view_removed(HRESULT reason) noexcept
       : accelerator_view_removed("concurrency::accelerator_view_removed", reason) {}

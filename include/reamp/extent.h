@@ -9,8 +9,8 @@ template <int D0, int D1 = 0, int D2 = 0>
 class tiled_extent;
 
 template <int N>
-class extent : public detail::coordinates<extent<N>, N> {
-  typedef detail::coordinates<extent, N> base;
+class extent : public reamp_detail::coordinates<extent<N>, N> {
+  typedef reamp_detail::coordinates<extent, N> base;
 
 public:
   extent() restrict(cpu, amp) {}
@@ -19,7 +19,7 @@ public:
   extent(int e0, int e1, int e2) restrict(cpu, amp) : base(e0, e1, e2) {}
 
   // A template, so that `extent<1>(0u)` does not also read as a null pointer.
-  template <class Int, REAMP_DETAIL_REQUIRES(detail::is_int<Int>::value)>
+  template <class Int, REAMP_DETAIL_REQUIRES(reamp_detail::is_int<Int>::value)>
   explicit extent(Int* components) restrict(cpu, amp) : base(components) {}
 
   unsigned size() const restrict(cpu, amp) {

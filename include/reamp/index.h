@@ -6,8 +6,8 @@
 namespace Concurrency {
 
 template <int N>
-class index : public detail::coordinates<index<N>, N> {
-  typedef detail::coordinates<index, N> base;
+class index : public reamp_detail::coordinates<index<N>, N> {
+  typedef reamp_detail::coordinates<index, N> base;
 
 public:
   index() restrict(cpu, amp) {}
@@ -16,7 +16,7 @@ public:
   index(int i0, int i1, int i2) restrict(cpu, amp) : base(i0, i1, i2) {}
 
   // A template, so that `index<1>(0u)` does not also read as a null pointer.
-  template <class Int, REAMP_DETAIL_REQUIRES(detail::is_int<Int>::value)>
+  template <class Int, REAMP_DETAIL_REQUIRES(reamp_detail::is_int<Int>::value)>
   explicit index(Int* components) restrict(cpu, amp) : base(components) {}
 };
 

@@ -6,7 +6,7 @@
 #include <reamp/tiled_index.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 // A tile of X by Y by Z threads. An axis that the rank does not reach has size 1.
 template <int Rank, int X, int Y, int Z>
@@ -74,30 +74,30 @@ void launch_tiles(reamp_queue* queue, const tiled_extent<D0, D1, D2>& domain, co
   constexpr int z = D2 != 0 ? D0 : 1;
   static_assert(1.0 * x * y * z <= 1024, "a tile can have at most 1024 threads [C3574]");
   static_assert(z <= 64, "the first dimension of a tile of rank 3 can be at most 64 [C3574]");
-  detail::launch<x, y, z, tile_rank<D0, D1, D2>::value>(queue, domain, kernel);
+  reamp_detail::launch<x, y, z, tile_rank<D0, D1, D2>::value>(queue, domain, kernel);
 }
 
-} // namespace detail
+} // namespace reamp_detail
 
 template <int N, class Kernel>
 void parallel_for_each(const extent<N>& domain, const Kernel& kernel) {
-  detail::launch<0, 0, 0>(nullptr, domain, kernel);
+  reamp_detail::launch<0, 0, 0>(nullptr, domain, kernel);
 }
 
 template <int N, class Kernel>
 void parallel_for_each(const accelerator_view& view, const extent<N>& domain, const Kernel& kernel) {
-  detail::launch<0, 0, 0>(detail::chosen_queue(view), domain, kernel);
+  reamp_detail::launch<0, 0, 0>(reamp_detail::chosen_queue(view), domain, kernel);
 }
 
 template <int D0, int D1, int D2, class Kernel>
 void parallel_for_each(const tiled_extent<D0, D1, D2>& domain, const Kernel& kernel) {
-  detail::launch_tiles(nullptr, domain, kernel);
+  reamp_detail::launch_tiles(nullptr, domain, kernel);
 }
 
 template <int D0, int D1, int D2, class Kernel>
 void parallel_for_each(const accelerator_view& view, const tiled_extent<D0, D1, D2>& domain,
                        const Kernel& kernel) {
-  detail::launch_tiles(detail::chosen_queue(view), domain, kernel);
+  reamp_detail::launch_tiles(reamp_detail::chosen_queue(view), domain, kernel);
 }
 
 } // namespace Concurrency

@@ -11,7 +11,7 @@ typedef task_group_status task_status;
 template <class T>
 class task;
 
-namespace detail {
+namespace reamp_detail {
 
 // A continuation takes the finished task, which lets it see an error, or else only the task's value.
 template <class Function, class T>
@@ -30,7 +30,7 @@ auto continue_with(Function& function, const task<T>& done, int) -> decltype(fun
   return function();
 }
 
-} // namespace detail
+} // namespace reamp_detail
 
 template <class T>
 class task {
@@ -50,13 +50,13 @@ public:
   bool is_done() const { return result().wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
 
   // Each continuation has a thread to itself, so it may block.
-  template <class Function, class Result = decltype(detail::continue_with(std::declval<Function&>(),
-                                                                          std::declval<const task&>(), 0))>
+  template <class Function, class Result = decltype(reamp_detail::continue_with(
+                                std::declval<Function&>(), std::declval<const task&>(), 0))>
   task<Result> then(Function function) const {
     const task earlier(result());
     std::packaged_task<Result()> work([earlier, function]() mutable -> Result {
       earlier.result_.wait();
-      return detail::continue_with(function, earlier, 0);
+      return reamp_detail::continue_with(function, earlier, 0);
     });
     const task<Result> later(work.get_future().share());
     std::thread(std::move(work)).detach();

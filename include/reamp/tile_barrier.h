@@ -9,29 +9,29 @@ namespace Concurrency {
 
 class tile_barrier {
 public:
-  void wait() const restrict(amp) { __reamp_barrier(detail::fence_all); }
-  void wait_with_all_memory_fence() const restrict(amp) { __reamp_barrier(detail::fence_all); }
-  void wait_with_global_memory_fence() const restrict(amp) { __reamp_barrier(detail::fence_global); }
-  void wait_with_tile_static_memory_fence() const restrict(amp) { __reamp_barrier(detail::fence_tile); }
+  void wait() const restrict(amp) { __reamp_barrier(reamp_detail::fence_all); }
+  void wait_with_all_memory_fence() const restrict(amp) { __reamp_barrier(reamp_detail::fence_all); }
+  void wait_with_global_memory_fence() const restrict(amp) { __reamp_barrier(reamp_detail::fence_global); }
+  void wait_with_tile_static_memory_fence() const restrict(amp) { __reamp_barrier(reamp_detail::fence_tile); }
 
 private:
   template <int Rank, int X, int Y, int Z>
-  friend struct detail::kernel_thread;
+  friend struct reamp_detail::kernel_thread;
 
   tile_barrier() restrict(cpu, amp) {}
 };
 
 // These order memory without waiting, so they may stand in divergent code.
 inline void all_memory_fence(const tile_barrier&) restrict(amp) {
-  __reamp_fence(detail::fence_all);
+  __reamp_fence(reamp_detail::fence_all);
 }
 
 inline void global_memory_fence(const tile_barrier&) restrict(amp) {
-  __reamp_fence(detail::fence_global);
+  __reamp_fence(reamp_detail::fence_global);
 }
 
 inline void tile_static_memory_fence(const tile_barrier&) restrict(amp) {
-  __reamp_fence(detail::fence_tile);
+  __reamp_fence(reamp_detail::fence_tile);
 }
 
 } // namespace Concurrency

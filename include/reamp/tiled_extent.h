@@ -7,9 +7,9 @@
 namespace Concurrency {
 
 template <int D0, int D1, int D2>
-class tiled_extent : public extent<detail::tile_rank<D0, D1, D2>::value>,
-                     public detail::tile_shape<D0, D1, D2> {
-  typedef Concurrency::extent<detail::tile_rank<D0, D1, D2>::value> untiled;
+class tiled_extent : public extent<reamp_detail::tile_rank<D0, D1, D2>::value>,
+                     public reamp_detail::tile_shape<D0, D1, D2> {
+  typedef Concurrency::extent<reamp_detail::tile_rank<D0, D1, D2>::value> untiled;
 
 public:
   tiled_extent() restrict(cpu, amp) {}

@@ -7,9 +7,9 @@
 namespace Concurrency {
 
 template <int D0, int D1 = 0, int D2 = 0>
-class tiled_index : public detail::tile_shape<D0, D1, D2> {
+class tiled_index : public reamp_detail::tile_shape<D0, D1, D2> {
 public:
-  static const int rank = detail::tile_rank<D0, D1, D2>::value;
+  static const int rank = reamp_detail::tile_rank<D0, D1, D2>::value;
 
   const index<rank> global;
   const index<rank> local;

@@ -15,9 +15,14 @@ inline int reopened() {
 
 using namespace concurrency;
 
+// A program's own `detail` must not clash with the library's internals.
+namespace detail {
+const int kSide = 8;
+} // namespace detail
+
 bool useEverything(std::vector<float>& values, const std::vector<double>& doubles) {
   const accelerator_view queue = accelerator(accelerator::direct3d_warp).create_view();
-  const array_view<float, 2> view(8, 8, values);
+  const array_view<float, 2> view(detail::kSide, detail::kSide, values);
   const array_view<const float, 2> readOnly = view;
   array<float, 2> data(view.extent, doubles.begin(), doubles.end(), queue);
   array<int> counter(1, queue);

@@ -10,7 +10,7 @@ class array;
 template <class T, int N = 1>
 class array_view;
 
-namespace detail {
+namespace reamp_detail {
 
 template <class T>
 struct is_amp_container : std::false_type {};
@@ -54,5 +54,5 @@ struct is_container_of<
     : is_one_of<typename std::decay<decltype(std::declval<Container&>().data())>::type, T*,
                 typename std::remove_const<T>::type*> {};
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

@@ -4,7 +4,7 @@
 #include <reamp/detail/config.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 constexpr int max_rank = 128;
 
@@ -121,5 +121,5 @@ const int coordinates<Derived, N>::rank;
 template <class T>
 struct is_int : std::is_same<typename std::remove_const<T>::type, int> {};
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

@@ -5,7 +5,7 @@
 #include <reamp/detail/precise_functions.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 namespace fast {
 
 // `fast::name` finds the definition below where there is one, and else the precise one.
@@ -70,5 +70,5 @@ inline float tanh(float x) restrict(amp) {
 }
 
 } // namespace fast
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

@@ -5,7 +5,7 @@
 #include <reamp/runtime.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 template <int N>
 struct window;
@@ -30,5 +30,5 @@ struct internals {
   }
 };
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

@@ -5,9 +5,9 @@
 #pragma once
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 enum fence_flags { fence_tile = 1, fence_global = 2, fence_all = fence_tile | fence_global };
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency
 
 extern "C" {

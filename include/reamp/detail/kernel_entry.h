@@ -10,7 +10,7 @@
 #define REAMP_DETAIL_CAPTURED_BY_REFERENCE __attribute__((annotate("reamp.array")))
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 // Has `static void run(const Kernel&, const int* domain) restrict(amp)`, which calls the kernel for the
 // current thread. X, Y and Z are the tile's size along axes 0, 1 and 2, or all 0 without tiles.
@@ -28,5 +28,5 @@ const reamp_kernel* compiled_kernel() {
   return reinterpret_cast<const reamp_kernel*>(&kernel_entry<Rank, X, Y, Z, Kernel>);
 }
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

@@ -5,7 +5,7 @@
 #include <reamp/detail/math_table.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 namespace opencl_math {
 
 #define REAMP_DETAIL_DECLARE(result, parameters, arguments, name, symbol)                                    \
@@ -63,5 +63,5 @@ struct format_of<float> : float_format<float, std::uint32_t, 23> {};
 template <>
 struct format_of<double> : float_format<double, std::uint64_t, 52> {};
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

@@ -2,7 +2,7 @@
 // from this table.
 #pragma once
 
-// A public function is the one in detail::precise or detail::fast, or else the built-in.
+// A public function is the one in reamp_detail::precise or reamp_detail::fast, or else the built-in.
 // The columns after the name and the signature hold 0 or 1:
 //   builtin  OpenCL C has the function under this name and signature, and we use it
 //   precise  precise_math has it

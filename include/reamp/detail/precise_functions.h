@@ -4,7 +4,7 @@
 #include <reamp/detail/math_builtins.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 namespace precise {
 
 // `precise::name` finds the definition below where there is one, and else OpenCL's.
@@ -192,5 +192,5 @@ T probit(T x) restrict(amp) {
 }
 
 } // namespace precise
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

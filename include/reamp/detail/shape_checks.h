@@ -5,7 +5,7 @@
 #include <reamp/exceptions.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 // Elements are numbered in 32 bits, as extent::size() counts them.
 constexpr std::uint64_t max_elements = 0xFFFFFFFF;
@@ -77,5 +77,5 @@ inline void check_reinterpretation(std::uint64_t bytes, std::size_t element_size
   to_dimension("reinterpret_as", bytes / element_size);
 }
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

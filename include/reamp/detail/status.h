@@ -5,7 +5,7 @@
 #include <reamp/runtime.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 [[noreturn]] __attribute__((cold, noinline)) inline void throw_failure(reamp_status status) {
   const char* message = reamp_last_error();
@@ -30,5 +30,5 @@ inline void check(reamp_status status) {
     throw_failure(status);
 }
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

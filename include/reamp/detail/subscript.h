@@ -6,7 +6,7 @@
 #include <reamp/detail/window.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 template <class T, int N>
 array_view<T, N> adopt_window(const window<N>& counted) restrict(cpu, amp) {
@@ -19,7 +19,7 @@ struct subscript {
   typedef array_view<T, N - 1> type;
 
   REAMP_DETAIL_INLINE static type of(const window<N>& whole, int row, bool of_array) restrict(cpu, amp) {
-    return detail::adopt_window<T>(whole.template project<T>(row, of_array));
+    return reamp_detail::adopt_window<T>(whole.template project<T>(row, of_array));
   }
 };
 
@@ -32,5 +32,5 @@ struct subscript<T, 1> {
   }
 };
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

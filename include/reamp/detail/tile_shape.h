@@ -8,7 +8,7 @@ namespace Concurrency {
 template <int N>
 class extent;
 
-namespace detail {
+namespace reamp_detail {
 
 template <int D0, int D1, int D2>
 struct tile_rank : std::integral_constant<int, D2 != 0   ? 3
@@ -49,5 +49,5 @@ struct tile_shape : tile_dimensions<D0, D1, D2> {
   REAMP_DETAIL_PROPERTY(tile_extent, extent<tile_rank<D0, D1, D2>::value>);
 };
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

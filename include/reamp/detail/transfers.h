@@ -7,7 +7,7 @@
 #include <reamp/detail/status.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 template <class Container>
 reamp_view_ref elements_of(const Container& container) {
@@ -66,7 +66,7 @@ typename Iterator::pointer address_behind(const Iterator& iterator) {
 
 template <class T, class Iterator>
 void copy_in(Iterator first, std::size_t count, reamp_view_ref to, reamp_event** event, std::true_type) {
-  check(reamp_copy_from_host(detail::address_behind(first), count, to, event));
+  check(reamp_copy_from_host(reamp_detail::address_behind(first), count, to, event));
 }
 
 template <class T, class Iterator>
@@ -96,7 +96,7 @@ auto copy_range_in(Iterator first, Iterator last, std::size_t capacity, reamp_vi
     refuse_long_range(capacity);
   if (count == 0)
     return report_finished(event);
-  detail::copy_in<T>(first, count, to, event, reads_in_place<Iterator, T>());
+  reamp_detail::copy_in<T>(first, count, to, event, reads_in_place<Iterator, T>());
 }
 
 template <class T, class Iterator>
@@ -114,7 +114,7 @@ void copy_range_in(Iterator first, Iterator last, std::size_t capacity, reamp_vi
 
 template <class T, class Iterator>
 void copy_out(reamp_view_ref from, std::size_t, Iterator out, reamp_event** event, std::true_type) {
-  check(reamp_copy_to_host(from, detail::address_behind(out), event));
+  check(reamp_copy_to_host(from, reamp_detail::address_behind(out), event));
 }
 
 // Always waits, so that the user's iterator runs, and throws, on the user's thread.
@@ -132,29 +132,29 @@ void copy_out(reamp_view_ref from, std::size_t count, Iterator out, reamp_event*
 
 template <class Source, class Destination>
 void copy_container(const Source& from, const Destination& to, reamp_event** event) {
-  check(reamp_copy(detail::elements_of(from), detail::writable_elements_of(to), event));
+  check(reamp_copy(reamp_detail::elements_of(from), reamp_detail::writable_elements_of(to), event));
 }
 
 template <class Iterator, class Destination>
 void copy_from_iterator(Iterator first, const Destination& to, reamp_event** event) {
   typedef typename std::remove_const<typename Destination::value_type>::type element;
-  detail::copy_in<element>(first, to.get_extent().size(), detail::writable_elements_of(to), event,
-                           reads_in_place<Iterator, element>());
+  reamp_detail::copy_in<element>(first, to.get_extent().size(), reamp_detail::writable_elements_of(to), event,
+                                 reads_in_place<Iterator, element>());
 }
 
 template <class Iterator, class Destination>
 void copy_from_range(Iterator first, Iterator last, const Destination& to, reamp_event** event) {
   typedef typename std::remove_const<typename Destination::value_type>::type element;
-  detail::copy_range_in<element>(first, last, to.get_extent().size(), detail::writable_elements_of(to), event,
-                                 0);
+  reamp_detail::copy_range_in<element>(first, last, to.get_extent().size(),
+                                       reamp_detail::writable_elements_of(to), event, 0);
 }
 
 template <class Source, class Iterator>
 void copy_to_iterator(const Source& from, Iterator out, reamp_event** event) {
   typedef typename std::remove_const<typename Source::value_type>::type element;
-  detail::copy_out<element>(detail::elements_of(from), from.get_extent().size(), out, event,
-                            writes_in_place<Iterator, element>());
+  reamp_detail::copy_out<element>(reamp_detail::elements_of(from), from.get_extent().size(), out, event,
+                                  writes_in_place<Iterator, element>());
 }
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

@@ -4,7 +4,7 @@
 #include <reamp/detail/config.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 constexpr std::uint32_t replacement_character = 0xFFFD;
 
@@ -39,5 +39,5 @@ inline std::wstring to_wide(const char* text) {
   return wide;
 }
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency

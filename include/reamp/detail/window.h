@@ -7,7 +7,7 @@
 #include <reamp/extent.h>
 
 namespace Concurrency {
-namespace detail {
+namespace reamp_detail {
 
 // A window is plain data, and its owner counts the reference to the source. A function that returns a
 // window has added a reference for it, and checks its arguments only on the host.
@@ -229,5 +229,5 @@ struct window {
   }
 };
 
-} // namespace detail
+} // namespace reamp_detail
 } // namespace Concurrency
