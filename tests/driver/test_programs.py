@@ -1,5 +1,6 @@
 """Whole programs with kernels, built the ways that users build them."""
 
+import re
 import shutil
 
 from harness import COMPILER, PROGRAMS, CompilerTest
@@ -48,18 +49,9 @@ class Linking(CompilerTest):
         self.assertEqual(self.output("./program"), PROJECT_OUTPUT)
         self.assertIn("kernels.h", self.read("first.d"))
 
-        kernels = [
-            line
-            for line in self.output("nm", "program").splitlines()
-            if " _ZN11Concurrency6detail12kernel_entry" in line
-        ]
-        self.assertEqual(
-            len(
-                [line for line in kernels if "scaled" in line and line.endswith("PKi")]
-            ),
-            1,
-            kernels,
-        )
+        symbols = self.output("nm", "program")
+        shared = re.findall(r"kernel_entry\w*scaled\w*\.image$", symbols, re.MULTILINE)
+        self.assertEqual(len(shared), 1, "both files' copies of a kernel must merge")
 
         self.output(
             "g++",
