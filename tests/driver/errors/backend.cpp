@@ -10,3 +10,33 @@ void launch(array_view<int> view) {
     view[i] = elsewhere(1); // error: elsewhere
   });
 }
+
+int countDown(int n) restrict(amp) {
+  return n > 0 ? countDown(n - 1) + 1 : 0; // error: is recursive, which a kernel's functions cannot be [C3559]
+}
+
+void recurse(array_view<int> view) {
+  parallel_for_each(view.extent, [=](index<1> i) restrict(amp) {
+    view[i] = countDown(i[0]); // note: reached through this call of 'countDown(int)'
+  });
+}
+
+void useTooMuchMemory(array_view<int> view) {
+  parallel_for_each(view.extent.tile<4>(), [=](tiled_index<4> t) restrict(amp) { // error: take 32772 bytes, and the limit is 32768 [C3565]
+    tile_static int shared[8193];
+    view[t.global] = shared[view[t.global]];
+  });
+  parallel_for_each(view.extent, [=](index<1> i) restrict(amp) { // error: take 800000 bytes a thread, and the limit is 524288 [C3583]
+    int local[200000];
+    view[i] = local[view[i]];
+  });
+}
+
+void writeToConstants(array_view<int> view, array_view<const int> readOnly, int captured) {
+  parallel_for_each(view.extent, [=](index<1> i) restrict(amp) {
+    const_cast<int&>(captured) = i[0]; // error: this writes to a captured value
+  });
+  parallel_for_each(view.extent, [=](index<1> i) restrict(amp) {
+    const_cast<int&>(readOnly[i]) = 1; // error: or a read-only view
+  });
+}
