@@ -197,8 +197,10 @@ private:
         formatv("mov.b{0} $0, 0;\n\t@$2 ld.global.b{0} $0, [$1+{1}];", bits, access.displacement);
     auto* type =
         FunctionType::get(builder_.getIntNTy(bits), {element->getType(), isInRange->getType()}, false);
-    CallInst* load = builder_.CreateCall(InlineAsm::get(type, text, bits == 32 ? "=r,l,b" : "=l,l,b", false),
-                                         {element, isInRange});
+    // The optimiser goes by the call's attributes, but code generation orders only assembly with side
+    // effects.
+    const char* constraints = bits == 32 ? "=r,l,b,~{memory}" : "=l,l,b,~{memory}";
+    CallInst* load = builder_.CreateCall(InlineAsm::get(type, text, constraints, true), {element, isInRange});
     load->setOnlyReadsMemory();
     load->setDoesNotThrow();
     load->addFnAttr(Attribute::WillReturn);
