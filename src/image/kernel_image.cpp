@@ -18,7 +18,11 @@ constexpr uint32_t kMaxRank = 128;
 template <class T, class Plain>
 concept MaybeConst = std::is_same_v<std::remove_const_t<T>, Plain>;
 
-// These three lists are the format: little-endian 32-bit numbers, and strings and lists after their length.
+// These lists are the format: little-endian 32-bit numbers, and strings and lists after their length.
+void transfer(auto& io, MaybeConst<uint32_t> auto& number) {
+  io(number);
+}
+
 void transfer(auto& io, MaybeConst<Slot> auto& slot) {
   io(slot.name, slot.kind, slot.captureOffset, slot.viewOffset, slot.rank, slot.elementSize, slot.read,
      slot.written);
@@ -26,7 +30,7 @@ void transfer(auto& io, MaybeConst<Slot> auto& slot) {
 
 void transfer(auto& io, MaybeConst<Code> auto& code) {
   io(code.target, code.assumptions, code.refusal, code.nativeIndex, code.scratchSize, code.entry,
-     code.program);
+     code.program, code.features, code.groupMemorySize, code.isFolded, code.inlineWords, code.blockPlace);
 }
 
 void transfer(auto& io, MaybeConst<KernelImage> auto& image) {
@@ -120,6 +124,12 @@ void validate(const Slot& slot, const KernelImage& image) {
   require(fits(slot.viewOffset, viewSize(slot.rank), image.argumentSize), "a slot's place in the arguments");
 }
 
+void validate(const Code& code, const KernelImage& image) {
+  require(code.blockPlace <= BlockPlace::Storage, "the argument block's kind of buffer");
+  for (uint64_t word : code.inlineWords)
+    require(word * sizeof(uint32_t) < image.argumentSize, "an inline word's place");
+}
+
 void validate(const KernelImage& image) {
   require(image.rank >= 1 && image.rank <= kMaxRank, "the rank");
   require(std::ranges::count(image.tile, 0U) == (image.isTiled() ? 0 : 3), "the tile's shape");
@@ -128,12 +138,15 @@ void validate(const KernelImage& image) {
   require(fits(image.closureOffset, image.closureSize, image.argumentSize), "the kernel object's place");
   for (const Slot& slot : image.slots)
     validate(slot, image);
+  for (const Code& code : image.codes)
+    validate(code, image);
 }
 
 } // namespace
 
 std::string_view targetName(Target target) {
-  constexpr std::string_view names[] = {"checked", "sse2", "avx2", "avx512", "neon", "ptx"};
+  constexpr std::string_view names[] = {"checked", "sse2", "avx2",   "avx512",
+                                        "neon",    "ptx",  "opencl", "spirv"};
   auto number = static_cast<size_t>(target);
   return number < std::size(names) ? names[number] : "unknown";
 }

@@ -14,7 +14,16 @@ namespace reamp::image {
 constexpr uint32_t kFormatVersion = 1;
 
 /// The numbers are stored. A reader ignores code for a target that it does not know.
-enum class Target : uint32_t { Checked = 0, Sse2 = 1, Avx2 = 2, Avx512 = 3, Neon = 4, Ptx = 5 };
+enum class Target : uint32_t {
+  Checked = 0,
+  Sse2 = 1,
+  Avx2 = 2,
+  Avx512 = 3,
+  Neon = 4,
+  Ptx = 5,
+  OpenCl = 6,
+  SpirV = 7
+};
 
 std::string_view targetName(Target target);
 
@@ -43,6 +52,15 @@ enum Assumption : uint32_t {
   AlignedSlots = 1, ///< Every SlotBinding::address is a multiple of 8.
 };
 
+/// What shader code needs of a device.
+enum Feature : uint32_t {
+  Doubles = 1,
+  LongIntegers = 2, ///< Of 64 bits.
+};
+
+/// The kind of buffer in which shader code wants the whole argument block.
+enum class BlockPlace : uint32_t { None = 0, Uniform = 1, Storage = 2 };
+
 /// One variant for one target. A target's variants stand best first, and the last assumes nothing.
 struct Code {
   Target target = Target::Checked;
@@ -50,10 +68,17 @@ struct Code {
   std::string refusal; ///< Why the target cannot express the kernel. If set, there is no code.
 
   uint32_t nativeIndex = 0; ///< CPU: the place in reamp_kernel::native_code.
-  uint32_t scratchSize = 0; ///< CPU.
+  uint32_t scratchSize = 0; ///< CPU, and folded shaders.
 
   std::string entry; ///< GPU: the function's name in `program`.
   std::string program;
+
+  // For shaders; see shader_abi.h.
+  uint32_t features = 0;
+  uint32_t groupMemorySize = 0;      ///< In bytes.
+  bool isFolded = false;             ///< Only for a device that cannot run the variant before it.
+  std::vector<uint32_t> inlineWords; ///< Places in the argument block, counted in words. Never empty.
+  BlockPlace blockPlace = BlockPlace::None;
 
   bool operator==(const Code&) const = default;
 };
