@@ -30,7 +30,8 @@ void transfer(auto& io, MaybeConst<Slot> auto& slot) {
 
 void transfer(auto& io, MaybeConst<Code> auto& code) {
   io(code.target, code.assumptions, code.refusal, code.nativeIndex, code.scratchSize, code.entry,
-     code.program, code.features, code.groupMemorySize, code.isFolded, code.inlineWords, code.blockPlace);
+     code.program, code.features, code.groupMemorySize, code.isFolded, code.inlineWords, code.blockPlace,
+     code.tables);
 }
 
 void transfer(auto& io, MaybeConst<KernelImage> auto& image) {

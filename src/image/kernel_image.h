@@ -79,6 +79,7 @@ struct Code {
   bool isFolded = false;             ///< Only for a device that cannot run the variant before it.
   std::vector<uint32_t> inlineWords; ///< Places in the argument block, counted in words. Never empty.
   BlockPlace blockPlace = BlockPlace::None;
+  std::string tables; ///< Constant data, in whole words.
 
   bool operator==(const Code&) const = default;
 };

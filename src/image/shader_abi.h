@@ -28,6 +28,8 @@ namespace reamp::image {
 constexpr uint32_t kPortableGroupThreads = 128;
 constexpr uint32_t kPortableGroupMemory = 16 * 1024;
 
+/// The code numbers a buffer's words in 32 bits, and reads only the low half of SlotBinding::address.
+constexpr uint64_t kMaxShaderBufferBytes = uint64_t{1} << 34;
 constexpr uint64_t kMaxScratchBytes = uint64_t{1} << 31;
 
 /// The largest argument block whose place is BlockPlace::Uniform.
@@ -43,7 +45,8 @@ inline bool isUsed(const Slot& slot) {
 /// 1. the inline words, as one struct by value;
 /// 2. the argument block, at the start of a buffer, unless its place is BlockPlace::None;
 /// 3. the scratch buffer, if the variant is folded;
-/// 4. one buffer for each used slot.
+/// 4. a buffer that holds Code::tables, unless that is empty;
+/// 5. one buffer for each used slot.
 ///
 /// The range has three dimensions and no global offset.
 namespace opencl {
@@ -66,6 +69,8 @@ constexpr uint32_t kBuffersBinding = 0;
 constexpr uint32_t kBlockBinding = 1;
 /// A storage buffer, in a folded variant.
 constexpr uint32_t kScratchBinding = 2;
+/// A storage buffer that holds Code::tables, unless that is empty.
+constexpr uint32_t kTablesBinding = 3;
 
 // Specialisation constants, each a 32-bit unsigned number. The code may lack any of them.
 
