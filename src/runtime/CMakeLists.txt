@@ -25,7 +25,10 @@ add_library(reamp_runtime_objects OBJECT
   core/registry.cpp
   core/source.cpp
   core/storage.cpp
+  device/grid.cpp
   device/host_device.cpp
+  device/staged_stream.cpp
+  device/staging_pool.cpp
   device/transfer.cpp
   devices/checked/checked_device.cpp
   devices/cuda/context.cpp
@@ -33,9 +36,7 @@ add_library(reamp_runtime_objects OBJECT
   devices/cuda/cuda_stream.cpp
   devices/cuda/dma.cpp
   devices/cuda/driver_api.cpp
-  devices/cuda/grid.cpp
   devices/cuda/resources.cpp
-  devices/cuda/staging_pool.cpp
   devices/drivers.cpp
   devices/simd/simd_device.cpp
   devices/simd/simd_level.cpp

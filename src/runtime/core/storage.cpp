@@ -39,7 +39,7 @@ Queue& Storage::chooseQueue(Queue* preferred) {
 }
 
 HostMemory Storage::hostMemoryFor(const Queue& queue) const {
-  return {host_, owner_ == &queue.accelerator()};
+  return {host_, owner_ == &queue.accelerator() ? block_.buffer.get() : nullptr};
 }
 
 void Storage::copyTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred,
@@ -66,7 +66,7 @@ void Storage::copyTo(Storage& to, std::span<const Transfer> transfers, Queue* pr
 
 void Storage::uploadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue) {
   HostMemory memory = hostMemoryFor(queue);
-  if (memory.isStaging)
+  if (memory.staging)
     uses().add(queue, Access::Read);
   else
     uses().awaitOnHost(Access::Read);

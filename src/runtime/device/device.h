@@ -17,11 +17,15 @@
 
 namespace reamp::runtime {
 
+/// A PCI vendor.
+constexpr uint32_t kNvidia = 0x10de;
+
 struct DeviceInfo {
   std::string path;
   std::string ampPath; ///< The name that the device had on Windows, if any.
   std::string description;
   std::string hardwareId; ///< Equal for one GPU under several drivers. Empty if unknown.
+  uint32_t vendorId = 0;  ///< As on the PCI bus.
   uint32_t version = 0;
   uint64_t dedicatedMemory = 0; ///< In bytes.
   uint64_t poolLimit = 0;       ///< The most bytes of released buffers that are worth keeping.
@@ -29,6 +33,7 @@ struct DeviceInfo {
   std::vector<image::Target> targets; ///< The code that it runs, best first.
 
   bool isEmulated = false;
+  bool isIntegrated = false; ///< A GPU whose memory is part of the host's.
   bool hasDisplay = false;
   bool supportsDouble = true;
   bool supportsLimitedDouble = true;
@@ -80,7 +85,7 @@ struct Launch {
 /// Host memory in a transfer.
 struct HostMemory {
   char* data = nullptr;
-  bool isStaging = false; ///< It stems from this device's allocateStaging.
+  Buffer* staging = nullptr; ///< Set if `data` is the start of a buffer from this device's allocateStaging.
 };
 
 enum class Completion { Now, Later };
@@ -137,6 +142,13 @@ struct Driver {
   bool isForGpus = false;
   /// Returns at least one device, or throws an Error that says why the driver is not usable.
   std::function<DeviceList()> open;
+
+  // For a loader, which stands for many drivers and is slow to open.
+
+  /// Whether opening it could add a real GPU to those that better drivers have found.
+  std::function<bool(std::span<const DeviceInfo* const> found)> mayAddGpu = nullptr;
+  /// After `open`: what is wrong with the drivers and devices that it left out. This may be slow.
+  std::function<std::vector<std::string>()> omissions = nullptr;
 };
 
 } // namespace reamp::runtime

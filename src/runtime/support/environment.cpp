@@ -14,6 +14,17 @@ std::optional<std::string> environmentText(const char* name) {
   return value;
 }
 
+std::vector<std::string> environmentList(const char* name, char separator) {
+  const std::string text = environmentText(name).value_or("");
+  std::vector<std::string> parts;
+  for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    end = std::min(text.find(separator, begin), text.size());
+    if (end != begin)
+      parts.push_back(text.substr(begin, end - begin));
+  }
+  return parts;
+}
+
 bool environmentFlag(const char* name) {
   std::string value = environmentText(name).value_or("0");
   if (value != "0" && value != "1")

@@ -5,10 +5,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace reamp::runtime {
 
 std::optional<std::string> environmentText(const char* name);
+
+/// The parts between the separators, without empty ones.
+std::vector<std::string> environmentList(const char* name, char separator);
 
 /// "1" or "0"; false when unset.
 bool environmentFlag(const char* name);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/device/grid.h"
 #include "runtime/devices/cuda/driver_api.h"
-#include "runtime/devices/cuda/grid.h"
 #include "runtime/support/error.h"
 #include "runtime/support/fork.h"
 
@@ -10,6 +10,11 @@
 #include <utility>
 
 namespace reamp::runtime::cuda {
+
+struct GridLimits {
+  Size3 blocks{};
+  uint32_t multiprocessors = 0;
+};
 
 /// One GPU's primary context, which Reamp shares with any CUDA code in the program. It starts on first use.
 class Context {

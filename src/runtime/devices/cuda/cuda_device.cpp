@@ -27,6 +27,7 @@ DeviceInfo describe(const Context& context) {
   info.path = context.path();
   info.description = name;
   info.hardwareId.assign(uuid.bytes, sizeof uuid.bytes);
+  info.vendorId = kNvidia;
   info.version = version / 1000 << 16 | version % 1000 / 10;
   info.dedicatedMemory = memory;
   info.poolLimit = memory / 4;
@@ -38,26 +39,27 @@ DeviceInfo describe(const Context& context) {
 
 class CudaDevice final : public Device {
 public:
-  explicit CudaDevice(std::unique_ptr<Shared> shared)
-      : Device(describe(shared->context)), shared_(std::move(shared)) {}
+  explicit CudaDevice(std::unique_ptr<Context> context)
+      : Device(describe(*context)), context_(std::move(context)) {}
 
   std::unique_ptr<Buffer> allocate(uint64_t size) override {
-    return std::make_unique<DeviceBuffer>(shared_->context, size);
+    return std::make_unique<DeviceBuffer>(*context_, size);
   }
 
   std::unique_ptr<Buffer> allocateStaging(uint64_t size) override {
-    return std::make_unique<PinnedBuffer>(shared_->context, size);
+    return std::make_unique<PinnedBuffer>(*context_, size);
   }
 
-  std::unique_ptr<Stream> createStream() override { return cuda::createStream(*shared_); }
+  std::unique_ptr<Stream> createStream() override { return cuda::createStream(*context_, pools_); }
 
   std::unique_ptr<Program> load(const reamp_kernel&, const image::KernelImage& image,
                                 const image::Code& code) override {
-    return std::make_unique<Module>(shared_->context, image, code);
+    return std::make_unique<Module>(*context_, image, code);
   }
 
 private:
-  std::unique_ptr<Shared> shared_;
+  std::unique_ptr<Context> context_;
+  StagingPools pools_{*this};
 };
 
 } // namespace
@@ -75,11 +77,11 @@ DeviceList openDevices(const char* library) {
   std::string problem = "NVIDIA's driver found no GPU";
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     try {
-      auto shared = std::make_unique<Shared>(api, ordinal);
-      if (auto [major, minor] = capabilityOf(shared->context); std::pair(major, minor) < kOldestCapability)
-        fail(REAMP_UNSUPPORTED, shared->context.path(), " has compute capability ", major, ".", minor,
+      auto context = std::make_unique<Context>(api, ordinal);
+      if (auto [major, minor] = capabilityOf(*context); std::pair(major, minor) < kOldestCapability)
+        fail(REAMP_UNSUPPORTED, context->path(), " has compute capability ", major, ".", minor,
              ", but Reamp needs ", kOldestCapability.first, ".", kOldestCapability.second);
-      devices.push_back(std::make_unique<CudaDevice>(std::move(shared)));
+      devices.push_back(std::make_unique<CudaDevice>(std::move(context)));
     } catch (const Error& error) {
       problem = error.what();
     }

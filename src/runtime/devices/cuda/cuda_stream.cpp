@@ -1,17 +1,14 @@
 #include "runtime/devices/cuda/cuda_stream.h"
 
 #include "image/launch_abi.h"
+#include "runtime/device/staged_stream.h"
 #include "runtime/devices/cuda/dma.h"
 #include "runtime/support/thread_pool.h"
 
 #include <algorithm>
-#include <deque>
 
 namespace reamp::runtime::cuda {
 namespace {
-
-// Enough for the bus to stay busy while the host empties a block.
-constexpr size_t kDownloadsInFlight = 3;
 
 /// The host's half of a download.
 struct Unpacking {
@@ -25,9 +22,10 @@ struct Unpacking {
   }
 };
 
-class CudaStream final : public Stream {
+class CudaStream final : public StagedStream {
 public:
-  explicit CudaStream(Shared& shared) : shared_(shared), context_(shared.context), stream_(context_) {
+  CudaStream(Context& context, StagingPools& pools)
+      : StagedStream(pools), context_(context), stream_(context) {
     Context::Scope scope(context_);
     context_.check(api().streamCreate(stream_.receive(), kStreamNonBlocking), "create a stream");
   }
@@ -40,38 +38,9 @@ public:
     }
   }
 
-  void upload(HostMemory from, Buffer& to, std::span<const Transfer> transfers) override {
-    Context::Scope scope(context_);
-    if (from.isStaging)
-      return queueAll(DmaMemory::pinned(from.data), DmaMemory::device(to.address), transfers);
-    for (const Transfer& transfer : transfers) {
-      StagingPool& pool = shared_.blocksFor(transfer);
-      splitTransfer(transfer, pool.blockSize(), [&](const Transfer& piece) {
-        StagingPool::Lease block(pool);
-        copyOnHost(from.data, block->memory.host, piece.packing());
-        queue(DmaMemory::pinned(block->memory.host), DmaMemory::device(to.address), piece.unpacking());
-        block->free.record(stream_.get());
-      });
-    }
-  }
-
-  void download(Buffer& from, HostMemory to, std::span<const Transfer> transfers,
-                Completion completion) override {
-    Context::Scope scope(context_);
-    if (to.isStaging) {
-      queueAll(DmaMemory::device(from.address), DmaMemory::pinned(to.data), transfers);
-      if (completion == Completion::Now)
-        finish();
-    } else if (completion == Completion::Now) {
-      downloadNow(from, to.data, transfers);
-    } else {
-      downloadLater(from, to.data, transfers);
-    }
-  }
-
   void copy(Buffer& from, Buffer& to, std::span<const Transfer> transfers) override {
-    Context::Scope scope(context_);
-    queueAll(DmaMemory::device(from.address), DmaMemory::device(to.address), transfers);
+    for (const Transfer& transfer : transfers)
+      queue(DmaMemory::device(from.address), DmaMemory::device(to.address), transfer);
   }
 
   void launch(const Launch& launch) override {
@@ -81,25 +50,10 @@ public:
     const GridLimits& limits = context_.gridLimits();
     const Size3 block =
         launch.image.isTiled() ? launch.image.tile : chooseBlock(size, limits.multiprocessors);
-
-    auto forEachPart = [&](int axis, const auto& next) {
-      uint64_t blocks = (size[axis] - 1) / block[axis] + 1;
-      for (uint64_t first = 0; first < blocks; first += limits.blocks[axis]) {
-        header.firstGroup[axis] = first;
-        next(static_cast<uint32_t>(std::min<uint64_t>(blocks - first, limits.blocks[axis])));
-      }
-    };
-    forEachPart(2, [&](uint32_t z) {
-      forEachPart(
-          1, [&](uint32_t y) { forEachPart(0, [&](uint32_t x) { launchGrid(launch, {x, y, z}, block); }); });
-    });
+    forEachGrid(header, block, limits.blocks, [&](const Size3& grid) { launchGrid(launch, grid, block); });
   }
 
-  std::shared_ptr<Fence> mark() override {
-    auto marker = std::make_shared<Marker>(context_);
-    marker->record(stream_.get());
-    return marker;
-  }
+  std::shared_ptr<Fence> mark() override { return std::make_shared<Marker>(context_, stream_.get()); }
 
   void waitFor(Fence& fence) override {
     Context::Scope scope(context_);
@@ -123,56 +77,35 @@ private:
   const DriverApi& api() const { return context_.api(); }
 
   void queue(DmaMemory from, DmaMemory to, const Transfer& transfer) {
+    Context::Scope scope(context_);
     queueDma(context_, stream_.get(), from, to, transfer);
   }
 
-  void queueAll(DmaMemory from, DmaMemory to, std::span<const Transfer> transfers) {
-    for (const Transfer& transfer : transfers)
-      queue(from, to, transfer);
+  void queueUpload(Buffer& staging, Buffer& to, const Transfer& transfer) override {
+    queue(DmaMemory::pinned(staging.host), DmaMemory::device(to.address), transfer);
   }
 
-  void downloadNow(Buffer& from, char* to, std::span<const Transfer> transfers) {
-    struct InFlight {
-      InFlight(StagingPool& pool, const Transfer& piece) : block(pool), piece(piece) {}
-      StagingPool::Lease block;
-      Transfer piece;
-    };
-    std::deque<InFlight> inFlight;
-    auto drainTo = [&](size_t left) {
-      for (; inFlight.size() > left; inFlight.pop_front()) {
-        InFlight& oldest = inFlight.front();
-        oldest.block->free.wait(REAMP_WAIT_FOREVER);
-        copyOnHost(oldest.block->memory.host, to, oldest.piece.unpacking());
-      }
-    };
-    for (const Transfer& transfer : transfers) {
-      StagingPool& pool = shared_.blocksFor(transfer);
-      splitTransfer(transfer, pool.blockSize(), [&](const Transfer& piece) {
-        drainTo(kDownloadsInFlight - 1);
-        StagingPool::Lease& block = inFlight.emplace_back(pool, piece).block;
-        queue(DmaMemory::device(from.address), DmaMemory::pinned(block->memory.host), piece.packing());
-        block->free.record(stream_.get());
-      });
-    }
-    drainTo(0);
+  void queueDownload(Buffer& from, Buffer& staging, const Transfer& transfer) override {
+    queue(DmaMemory::device(from.address), DmaMemory::pinned(staging.host), transfer);
   }
 
   // The stream itself empties the block, and so can reuse it for every piece.
-  void downloadLater(Buffer& from, char* to, std::span<const Transfer> transfers) {
+  void downloadLater(Buffer& from, char* to, std::span<const Transfer> transfers) override {
+    Context::Scope scope(context_);
     ThreadPool::shared(); // Starting it can fail, which the driver's thread could not report.
-    StagingPool& pool = shared_.blocksFor(std::ranges::max(transfers, {}, &Transfer::bytes));
+    StagingPool& pool = pools().forSize(std::ranges::max(transfers, {}, &Transfer::bytes).bytes());
     StagingPool::Lease block(pool);
     for (const Transfer& transfer : transfers) {
       splitTransfer(transfer, pool.blockSize(), [&](const Transfer& piece) {
-        queue(DmaMemory::device(from.address), DmaMemory::pinned(block->memory.host), piece.packing());
-        auto* unpacking = new Unpacking{block->memory.host, to, piece.unpacking()};
+        queueDownload(from, *block->memory, piece.packing());
+        auto* unpacking = new Unpacking{block->memory->host, to, piece.unpacking()};
         Result result = api().launchHostFunc(stream_.get(), Unpacking::runAndDelete, unpacking);
         if (result != Result::Success)
           delete unpacking;
         context_.check(result, "queue a download");
       });
     }
-    block->free.record(stream_.get());
+    block->free = mark();
   }
 
   void launchGrid(const Launch& launch, const Size3& grid, const Size3& block) {
@@ -196,11 +129,10 @@ private:
       largeArguments_ = std::make_unique<DeviceBuffer>(context_, size);
       largeArgumentsSize_ = size;
     }
-    upload({arguments, false}, *largeArguments_, {{Transfer{size, 1, 1, {}, {}}}});
+    upload({arguments, nullptr}, *largeArguments_, {{Transfer{size, 1, 1, {}, {}}}});
     return *largeArguments_;
   }
 
-  Shared& shared_;
   Context& context_;
   Owned<StreamHandle, &DriverApi::streamDestroy> stream_;
 
@@ -211,8 +143,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Stream> createStream(Shared& shared) {
-  return std::make_unique<CudaStream>(shared);
+std::unique_ptr<Stream> createStream(Context& context, StagingPools& pools) {
+  return std::make_unique<CudaStream>(context, pools);
 }
 
 } // namespace reamp::runtime::cuda

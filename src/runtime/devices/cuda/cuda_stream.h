@@ -1,22 +1,10 @@
 #pragma once
 
-#include "runtime/devices/cuda/staging_pool.h"
+#include "runtime/device/staging_pool.h"
+#include "runtime/devices/cuda/resources.h"
 
 namespace reamp::runtime::cuda {
 
-/// What the streams of one device share.
-struct Shared {
-  Shared(const DriverApi& api, int ordinal) : context(api, ordinal) {}
-
-  Context context;
-  StagingPool smallBlocks{context, uint64_t{64} << 10, 64};
-  StagingPool largeBlocks{context, uint64_t{4} << 20, 8};
-
-  StagingPool& blocksFor(const Transfer& transfer) {
-    return transfer.bytes() <= smallBlocks.blockSize() ? smallBlocks : largeBlocks;
-  }
-};
-
-std::unique_ptr<Stream> createStream(Shared& shared);
+std::unique_ptr<Stream> createStream(Context& context, StagingPools& pools);
 
 } // namespace reamp::runtime::cuda

@@ -1,21 +1,12 @@
 #include "runtime/devices/cuda/driver_api.h"
 
-#include "runtime/support/error.h"
-
-#include <dlfcn.h>
+#include "runtime/support/shared_library.h"
 
 namespace reamp::runtime::cuda {
 
 DriverApi::DriverApi(const char* library) {
-  void* handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
-  if (!handle)
-    fail(REAMP_UNSUPPORTED, "NVIDIA's driver could not be loaded: ", dlerror());
-  auto find = [&]<class Function>(Function*& function, const char* symbol) {
-    function = reinterpret_cast<Function*>(dlsym(handle, symbol));
-    if (!function)
-      fail(REAMP_UNSUPPORTED, library, " has no ", symbol, "; the driver must support CUDA 10 or later");
-  };
-#define REAMP_CUDA_FIND(name, symbol, ...) find(name, #symbol);
+  SharedLibrary driver(library, "NVIDIA's driver", "the driver must support CUDA 10 or later");
+#define REAMP_CUDA_FIND(name, symbol, ...) driver.find(name, #symbol);
   REAMP_CUDA_FUNCTIONS(REAMP_CUDA_FIND)
 #undef REAMP_CUDA_FIND
 }

@@ -1,16 +1,9 @@
 #include "runtime/devices/cuda/resources.h"
 
-#include <chrono>
-#include <thread>
+#include "runtime/device/polling.h"
 
 namespace reamp::runtime::cuda {
 namespace {
-
-using std::chrono::nanoseconds;
-
-// Sleeping in the driver adds tens of microseconds, which matters only to a short wait.
-constexpr nanoseconds kPollingTime = std::chrono::milliseconds(2);
-constexpr nanoseconds kNap = std::chrono::microseconds(100);
 
 constexpr size_t kLogSize = 16384;
 
@@ -29,15 +22,11 @@ PinnedBuffer::PinnedBuffer(Context& context, uint64_t size) : memory_(context) {
   host = static_cast<char*>(memory_.get());
 }
 
-Marker::Marker(Context& context) : context_(context), event_(context) {
+Marker::Marker(Context& context, StreamHandle stream) : context_(context), event_(context) {
   Context::Scope scope(context);
   context.check(context.api().eventCreate(event_.receive(), kEventBlockingSync | kEventDisableTiming),
                 "create an event");
-}
-
-void Marker::record(StreamHandle stream) {
-  Context::Scope scope(context_);
-  context_.check(context_.api().eventRecord(handle(), stream), "record an event");
+  context.check(context.api().eventRecord(handle(), stream), "record an event");
 }
 
 bool Marker::isReached() {
@@ -49,21 +38,9 @@ bool Marker::isReached() {
 
 bool Marker::wait(uint64_t limit) {
   Context::Scope scope(context_);
-  auto start = std::chrono::steady_clock::now();
-  while (!isReached()) {
-    nanoseconds elapsed = std::chrono::steady_clock::now() - start;
-    if (static_cast<uint64_t>(elapsed.count()) >= limit)
-      return false;
-    if (elapsed < kPollingTime) {
-      std::this_thread::yield();
-    } else if (limit != REAMP_WAIT_FOREVER) {
-      std::this_thread::sleep_for(kNap);
-    } else {
-      context_.check(context_.api().eventSynchronize(handle()), "finish its work");
-      break;
-    }
-  }
-  return true;
+  return pollAndWait(
+      limit, kGpuPollingTime, [this] { return isReached(); },
+      [this] { context_.check(context_.api().eventSynchronize(handle()), "finish its work"); });
 }
 
 Module::Module(Context& context, const image::KernelImage& image, const image::Code& code)

@@ -25,11 +25,9 @@ private:
 
 class Marker final : public Fence {
 public:
-  /// It counts as reached until it is recorded.
-  explicit Marker(Context& context);
+  Marker(Context& context, StreamHandle stream);
 
   EventHandle handle() const { return event_.get(); }
-  void record(StreamHandle stream);
   bool wait(uint64_t nanoseconds) override;
 
 private:

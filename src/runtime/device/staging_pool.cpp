@@ -1,23 +1,29 @@
-#include "runtime/devices/cuda/staging_pool.h"
+#include "runtime/device/staging_pool.h"
 
 #include <algorithm>
 
-namespace reamp::runtime::cuda {
+namespace reamp::runtime {
+
+bool StagingPool::Block::awaitFree(uint64_t nanoseconds) {
+  if (free && free->wait(nanoseconds))
+    free = nullptr;
+  return !free;
+}
 
 StagingPool::Lease::Lease(StagingPool& pool) : pool_(pool) {
   {
     std::lock_guard lock(pool.mutex_);
     auto block =
-        std::ranges::find_if(pool.returned_, [](Block& candidate) { return candidate.free.wait(0); });
+        std::ranges::find_if(pool.returned_, [](Block& candidate) { return candidate.awaitFree(0); });
     if (block == pool.returned_.end() && pool.returned_.size() >= pool.usualBlocks_)
       block = pool.returned_.begin();
     if (block != pool.returned_.end())
       block_.splice(block_.end(), pool.returned_, block);
   }
   if (block_.empty())
-    block_.emplace_back(pool.context_, pool.blockSize_);
+    block_.push_back({pool.device_.allocateStaging(pool.blockSize_), nullptr});
   else
-    block_.front().free.wait(REAMP_WAIT_FOREVER);
+    block_.front().awaitFree(REAMP_WAIT_FOREVER);
 }
 
 StagingPool::Lease::~Lease() {
@@ -25,4 +31,4 @@ StagingPool::Lease::~Lease() {
   pool_.returned_.splice(pool_.returned_.end(), block_);
 }
 
-} // namespace reamp::runtime::cuda
+} // namespace reamp::runtime

@@ -1,0 +1,31 @@
+#include "runtime/device/grid.h"
+
+#include <bit>
+
+namespace reamp::runtime {
+namespace {
+
+constexpr uint32_t kWarp = 32;
+constexpr uint32_t kSmallestBlock = 64;
+constexpr uint32_t kMaxBlockDepth = 64;
+
+} // namespace
+
+Size3 chooseBlock(const Size3& size, uint32_t multiprocessors, uint32_t mostThreads) {
+  uint32_t budget = std::bit_floor(std::min(mostThreads, image::kMaxUntiledBlock));
+  while (budget > kSmallestBlock && volumeOf(size) / budget < 2 * multiprocessors)
+    budget /= 2;
+  const uint32_t warp = std::min(kWarp, budget);
+
+  // A narrow row is taken whole, so that a warp goes on into the next.
+  bool isNarrow = size[0] < std::min(2 * warp, budget);
+  uint32_t x = isNarrow ? size[0] : warp;
+  uint32_t y = std::min(size[1], budget / x);
+  // Axis 2 may be 2^32 - 1 long. With a power of two, the surplus threads' numbers cannot wrap around.
+  uint32_t z = std::bit_floor(std::min({size[2], budget / (x * y), kMaxBlockDepth}));
+  if (!isNarrow)
+    x = std::min((size[0] - 1) / warp + 1, budget / (y * z * warp)) * warp;
+  return {x, y, z};
+}
+
+} // namespace reamp::runtime
