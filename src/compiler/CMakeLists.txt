@@ -1,3 +1,4 @@
+include(Glslang)
 include(Llvm)
 
 add_library(reamp_backend STATIC
@@ -44,8 +45,23 @@ add_library(reamp_backend STATIC
   targets/cpu/vectorizer.cpp
   targets/cpu/wide_masks.cpp
   targets/ptx/nvvm_lowering.cpp
-  targets/ptx/ptx_target.cpp)
-target_link_libraries(reamp_backend PUBLIC reamp_image Reamp::llvm)
+  targets/ptx/ptx_target.cpp
+  targets/shader/dialect.cpp
+  targets/shader/exact_math.cpp
+  targets/shader/expansions.cpp
+  targets/shader/expressions.cpp
+  targets/shader/folding.cpp
+  targets/shader/launch_values.cpp
+  targets/shader/legalize.cpp
+  targets/shader/plain_flow.cpp
+  targets/shader/printer.cpp
+  targets/shader/shader_form.cpp
+  targets/shader/shader_target.cpp
+  targets/shader/spirv.cpp
+  targets/shader/variables.cpp
+  targets/shader/widening.cpp
+  targets/shader/word_memory.cpp)
+target_link_libraries(reamp_backend PUBLIC reamp_image Reamp::llvm PRIVATE Reamp::glslang)
 target_compile_definitions(reamp_backend PRIVATE REAMP_LIBCLC="${REAMP_LIBCLC}")
 
 add_subdirectory(frontend)

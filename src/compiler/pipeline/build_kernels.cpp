@@ -7,6 +7,7 @@
 #include "compiler/pipeline/stage_log.h"
 #include "compiler/targets/cpu/cpu_target.h"
 #include "compiler/targets/ptx/ptx_target.h"
+#include "compiler/targets/shader/shader_target.h"
 
 #include <llvm/Target/TargetMachine.h>
 
@@ -38,6 +39,9 @@ public:
         image.codes.push_back(std::move(variant));
       }
     }
+    for (image::Target target : {image::Target::OpenCl, image::Target::SpirV})
+      if (isWanted(target))
+        addShaderCode(*kernel, source, target, log, image.codes);
     defineDescriptor(*built_.module, source.symbol, image, nativeCode);
   }
 
@@ -63,6 +67,20 @@ private:
       entries.push_back(cpu.functions.back());
     }
     return entries;
+  }
+
+  void addShaderCode(const KernelForm& kernel, const KernelSource& source, image::Target target,
+                     StageLog& log, std::vector<image::Code>& codes) {
+    for (image::Code& code :
+         emitShader(kernel, target, log.observer(), std::bind_front(&StageLog::recordText, &log))) {
+      if (!code.refusal.empty()) {
+        std::string message =
+            "this kernel cannot run on the target '" + std::string(image::targetName(target)) +
+            (code.isFolded ? "' where a device allows only smaller tiles: " : "': ") + code.refusal;
+        built_.diagnostics.push_back({KernelDiagnostic::Severity::Warning, {source.position, message}, {}});
+      }
+      codes.push_back(std::move(code));
+    }
   }
 
   const Module& device_;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compiler/targets/shader/shader_form.h"
+
+namespace reamp::compiler::shader {
+
+/// What a language promises, as far as the legaliser must know.
+struct Abilities {
+  unsigned inlineWords = 0;
+  bool hasFusedFma = false; ///< Otherwise the code asks the device.
+  bool roundsDoubleSqrt = false;
+};
+
+enum class Variant { Plain, Folded };
+
+/// Leaves only what every shader language can say, so that the writers stay dull.
+ShaderForm legalize(const KernelForm& kernel, Variant variant, const Abilities& abilities);
+
+} // namespace reamp::compiler::shader

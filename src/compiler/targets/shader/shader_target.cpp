@@ -1,0 +1,66 @@
+#include "compiler/targets/shader/shader_target.h"
+
+#include "compiler/targets/shader/printer.h"
+#include "compiler/targets/shader/spirv.h"
+#include "image/shader_abi.h"
+
+using namespace llvm;
+
+namespace reamp::compiler {
+namespace {
+
+using namespace shader;
+
+Error checkSlots(const image::KernelImage& image) {
+  for (const image::Slot& slot : image.slots)
+    if (image::isUsed(slot) && slot.elementSize % kWordBytes != 0)
+      return createStringError("the elements of '" + slot.name + "' are not whole words of 4 bytes");
+  return Error::success();
+}
+
+Expected<image::Code> emitVariant(const KernelForm& kernel, image::Target target, Variant variant,
+                                  const StageObserver& observe, const TextObserver& observeText) {
+  if (Error error = checkSlots(kernel.image))
+    return error;
+  bool isSpirV = target == image::Target::SpirV;
+  const Dialect& dialect = isSpirV ? kGlsl : kOpenCl;
+  std::string stage = std::string(image::targetName(target)) + (variant == Variant::Folded ? "-folded" : "");
+
+  ShaderForm shader = legalize(kernel, variant, dialect.abilities);
+  observe(stage, *shader.kernel.module);
+  image::Code& code = shader.code;
+  if (Error error = print(shader, dialect).moveInto(code.program))
+    return error;
+  observeText(stage, isSpirV ? "comp" : "cl", code.program);
+  code.entry = isSpirV ? "main" : symbolStem(kernel.image);
+  if (isSpirV) {
+    if (Error error = compileGlsl(code.program).moveInto(code.program))
+      return error;
+    observeText(stage, "spv", code.program);
+  }
+  return std::move(code);
+}
+
+} // namespace
+
+std::vector<image::Code> emitShader(const KernelForm& kernel, image::Target target,
+                                    const StageObserver& observe, const TextObserver& observeText) {
+  std::vector<image::Code> codes;
+  auto add = [&](Variant variant) {
+    image::Code& code = codes.emplace_back();
+    if (Error error = emitVariant(kernel, target, variant, observe, observeText).moveInto(code))
+      code.refusal = toString(std::move(error));
+    code.target = target;
+    code.isFolded = variant == Variant::Folded;
+  };
+  add(Variant::Plain);
+  const image::Code& plain = codes.front();
+  constexpr uint32_t deepestPortableGroup = 64;
+  if (plain.refusal.empty() &&
+      (kernel.tileThreads() > image::kPortableGroupThreads || kernel.image.tile[2] > deepestPortableGroup ||
+       plain.groupMemorySize > image::kPortableGroupMemory))
+    add(Variant::Folded);
+  return codes;
+}
+
+} // namespace reamp::compiler

@@ -1,0 +1,210 @@
+#include "compiler/targets/shader/steps.h"
+#include "compiler/targets/shader/term.h"
+#include "image/launch_abi.h"
+#include "image/shader_abi.h"
+
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/CFG.h>
+
+using namespace llvm;
+
+namespace reamp::compiler::shader {
+namespace {
+
+/// Without the enclosing function, or the suffixes that inlining adds.
+StringRef ownName(const Root& root) {
+  StringRef name = root.name;
+  name = name.substr(name.rfind(':') + 1);
+  return root.kind == RootKind::Slot ? name : name.split('.').first;
+}
+
+bool writesBuffer(const Instruction& instruction, const KernelForm& kernel) {
+  auto access = Access::of(&instruction);
+  return access && access->op != Op::Load && kernel.roots[access->root].kind == RootKind::Slot;
+}
+
+bool sharesBuffers(const KernelForm& kernel) {
+  df_iterator_default_set<BasicBlock*> seen;
+  for (CallInst* fence : findOps(*kernel.entry, {Op::Barrier, Op::Fence})) {
+    if (!(selectorOf(fence) & FenceGlobal))
+      continue;
+    auto writes = [&](const Instruction& each) { return writesBuffer(each, kernel); };
+    if (std::any_of(fence->getParent()->begin(), fence->getIterator(), writes))
+      return true;
+    for (BasicBlock* predecessor : predecessors(fence->getParent()))
+      for (BasicBlock* earlier : inverse_depth_first_ext(predecessor, seen))
+        if (any_of(*earlier, writes))
+          return true;
+  }
+  return false;
+}
+
+Value* updated(Term old, const Access& access, Term value, Term expected) {
+  switch (access.atomic) {
+  case AtomicKind::Add:
+    return old + value;
+  case AtomicKind::And:
+    return old & value;
+  case AtomicKind::Or:
+    return old | value;
+  case AtomicKind::Xor:
+    return old ^ value;
+  case AtomicKind::SMin:
+    return old.call(Intrinsic::smin, value);
+  case AtomicKind::SMax:
+    return old.call(Intrinsic::smax, value);
+  case AtomicKind::UMin:
+    return old.call(Intrinsic::umin, value);
+  case AtomicKind::UMax:
+    return old.call(Intrinsic::umax, value);
+  case AtomicKind::Exchange:
+    return value;
+  case AtomicKind::CompareExchange:
+    break;
+  }
+  return (old == expected).choose(value, old);
+}
+
+class MemoryLowering {
+public:
+  explicit MemoryLowering(ShaderForm& shader) : shader_(shader), kernel_(shader.kernel) {
+    for (auto [number, root] : enumerate(kernel_.roots))
+      homes_.push_back(createHome(number, root));
+  }
+
+  Value* lower(IRBuilderBase& builder, Instruction& instruction) {
+    if (auto access = Access::of(&instruction))
+      return lowerAccess(builder, *access);
+    if (opOf(&instruction) != Op::Argument)
+      return nullptr;
+    unsigned offset = selectorOf(&instruction);
+    SmallVector<Value*, 2> words;
+    for (unsigned word = 0; word < wordCount(instruction.getType()); ++word)
+      words.push_back(emitShaderOp(builder, ShaderOp::InlineWord, offset / kWordBytes + word));
+    words[0] = Term(builder, words[0]) >> offset % kWordBytes * 8;
+    return joinWords(builder, words, instruction.getType());
+  }
+
+private:
+  struct Home {
+    unsigned array = 0;
+    unsigned firstWord = 0;
+  };
+
+  /// The word that holds an access's first byte, and that byte's lowest bit in it.
+  struct Place {
+    Term word;
+    Term bit;
+  };
+
+  Home createHome(unsigned number, const Root& root) {
+    unsigned words = std::max(divideCeil(root.size, kWordBytes), 1U);
+    std::string name = identifierFrom(ownName(root), "_r" + utostr(number));
+    switch (root.kind) {
+    case RootKind::Null:
+      return {};
+    case RootKind::Arguments:
+      return {shader_.addArray(
+          root.size <= image::kMaxUniformBlock ? Space::UniformBlock : Space::StorageBlock, "block", words)};
+    case RootKind::Slot:
+      if (!image::isUsed(kernel_.image.slots[number - image::kFirstSlotRoot]))
+        return {};
+      return {shader_.addArray(Space::Buffer, name)};
+    case RootKind::Constant:
+      return addTable(root.contents, words);
+    case RootKind::Tile:
+      // With room for the alignment that lets a driver merge neighbouring loads.
+      shader_.code.groupMemorySize += alignTo(words * kWordBytes, 16);
+      return {shader_.addArray(Space::Group, name, words)};
+    case RootKind::Private:
+      break;
+    }
+    return {shader_.addArray(Space::Private, name, words)};
+  }
+
+  Home addTable(const std::string& contents, unsigned words) {
+    std::string& tables = shader_.code.tables;
+    if (tables.empty())
+      tablesArray_ = shader_.addArray(Space::Tables, kTablesName);
+    unsigned firstWord = tables.size() / kWordBytes;
+    tables += contents;
+    tables.resize((firstWord + words) * kWordBytes);
+    return {tablesArray_, firstWord};
+  }
+
+  Place locate(IRBuilderBase& builder, const Access& access) const {
+    Term index(builder, access.index);
+    unsigned rest = access.displacement % kWordBytes;
+    Place place{index, {builder, builder.getInt32(rest * 8)}};
+    if (access.scale % kWordBytes == 0) {
+      place.word = index.resize(32) * (access.scale / kWordBytes);
+    } else {
+      Term bytes = index * access.scale + rest;
+      place = {(bytes >> 2).resize(32), (bytes.resize(32) & 3) << 3};
+    }
+    if (kernel_.roots[access.root].kind == RootKind::Slot) {
+      size_t address =
+          image::bindingOffset(access.root - image::kFirstSlotRoot) + offsetof(image::SlotBinding, address);
+      place.word = (Term(builder, emitShaderOp(builder, ShaderOp::InlineWord, address / kWordBytes)) >> 2) +
+                   place.word;
+    }
+    // The constant comes last, where a driver sees which accesses are neighbours.
+    place.word = place.word + (homes_[access.root].firstWord + access.displacement / kWordBytes);
+    return place;
+  }
+
+  Value* lowerAccess(IRBuilderBase& builder, const Access& access) {
+    Place place = locate(builder, access);
+    Value* guard = access.limit ? builder.CreateICmpULT(access.index, access.limit) : nullptr;
+    auto emit = [&](ShaderOp op, unsigned word, Value* value = nullptr, AtomicKind kind = AtomicKind::Add) {
+      WordAccess part{op, homes_[access.root].array, guard, place.word + word, value, kind, access.expected};
+      return Term(builder, part.emit(builder));
+    };
+    bool isPrivate = kernel_.roots[access.root].kind == RootKind::Private;
+    bool isPartial = access.size() < kWordBytes;
+
+    if (access.op == Op::Load) {
+      SmallVector<Value*, 2> words;
+      for (unsigned word = 0; word < wordCount(access.type); ++word)
+        words.push_back(isPartial ? emit(ShaderOp::Read, word) >> place.bit : emit(ShaderOp::Read, word));
+      return joinWords(builder, words, access.type);
+    }
+    if (access.op == Op::Atomic) {
+      if (!isPrivate)
+        return emit(ShaderOp::Update, 0, access.value, access.atomic);
+      Term old = emit(ShaderOp::Read, 0);
+      emit(ShaderOp::Write, 0, updated(old, access, {builder, access.value}, {builder, access.expected}));
+      return old;
+    }
+
+    SmallVector<Value*, 2> words = splitIntoWords(builder, access.value);
+    if (!isPartial) {
+      if (words.size() == 2)
+        emit(ShaderOp::Write, 1, words[1]);
+      return emit(ShaderOp::Write, 0, words[0]);
+    }
+    Term others = ~(place.bit.like(maskTrailingOnes<uint32_t>(access.size() * 8)) << place.bit);
+    Term own = Term(builder, words[0]) << place.bit;
+    if (isPrivate)
+      return emit(ShaderOp::Write, 0, (emit(ShaderOp::Read, 0) & others) | own);
+    // Other threads may be writing the neighbouring bytes.
+    emit(ShaderOp::Update, 0, others, AtomicKind::And);
+    return emit(ShaderOp::Update, 0, own, AtomicKind::Or);
+  }
+
+  ShaderForm& shader_;
+  const KernelForm& kernel_;
+  std::vector<Home> homes_;
+  unsigned tablesArray_ = 0;
+};
+
+} // namespace
+
+void lowerMemory(ShaderForm& shader) {
+  shader.sharesBuffers = sharesBuffers(shader.kernel);
+  MemoryLowering lowering(shader);
+  rewriteInstructions(shader.kernel.functions(), std::bind_front(&MemoryLowering::lower, &lowering));
+}
+
+} // namespace reamp::compiler::shader
