@@ -53,18 +53,23 @@ std::vector<Accelerator*> Registry::everything() {
   return all;
 }
 
-std::vector<Accelerator*> Registry::realGpus() {
+std::vector<Accelerator*> Registry::realGpus(Search search) {
   std::vector<Accelerator*> gpus;
   if (!hasGpu_())
     return gpus;
+  std::vector<const DeviceInfo*> found;
   for (Entry& entry : entries_) {
-    if (!entry.driver.isForGpus)
+    const Driver& driver = entry.driver;
+    bool isEnough = search == Search::UntilDiscrete && !std::ranges::all_of(found, &DeviceInfo::isIntegrated);
+    if (!driver.isForGpus || (driver.mayAddGpu && (isEnough || !driver.mayAddGpu(found))))
       continue;
     for (Accelerator* candidate : open(entry)) {
       const DeviceInfo& info = candidate->info();
-      auto isSame = [&](Accelerator* gpu) { return gpu->info().hardwareId == info.hardwareId; };
-      if (!info.isEmulated && (info.hardwareId.empty() || std::ranges::none_of(gpus, isSame)))
+      if (!info.isEmulated && (info.hardwareId.empty() ||
+                               std::ranges::count(found, info.hardwareId, &DeviceInfo::hardwareId) == 0)) {
         gpus.push_back(candidate);
+        found.push_back(&info);
+      }
     }
   }
   return gpus;
@@ -111,9 +116,9 @@ Accelerator& Registry::currentDefault() {
     return *posing;
   if (std::string path = environmentText(kDefaultVariable).value_or("default"); path != "default")
     return lookUp(path, kDefaultVariable);
-  if (std::vector<Accelerator*> gpus = realGpus(); !gpus.empty())
+  if (std::vector<Accelerator*> gpus = realGpus(Search::UntilDiscrete); !gpus.empty())
     return **std::ranges::max_element(gpus, {}, [](Accelerator* gpu) {
-      return std::pair(gpu->info().dedicatedMemory, !gpu->info().hasDisplay);
+      return std::tuple(!gpu->info().isIntegrated, gpu->info().dedicatedMemory, !gpu->info().hasDisplay);
     });
   auto firstForCpus =
       std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.driver.isForGpus; });
@@ -125,7 +130,7 @@ std::vector<Accelerator*> Registry::list(reamp_listing listing) {
   if (listing == REAMP_LIST_EVERYTHING)
     return everything();
   Accelerator* posing = posingGpu();
-  std::vector<Accelerator*> all = posing ? std::vector{posing} : realGpus();
+  std::vector<Accelerator*> all = posing ? std::vector{posing} : realGpus(Search::Everywhere);
   for (Entry& entry : entries_)
     if (!entry.driver.isForGpus)
       std::ranges::remove_copy(openOrFail(entry), std::back_inserter(all), posing);
@@ -136,9 +141,15 @@ std::vector<Accelerator*> Registry::list(reamp_listing listing) {
 std::vector<reamp_driver_problem> Registry::problems() {
   std::lock_guard lock(mutex_);
   std::vector<reamp_driver_problem> problems;
-  for (Entry& entry : entries_)
+  for (Entry& entry : entries_) {
     if (open(entry).empty())
       problems.push_back({entry.driver.name.c_str(), entry.problem.c_str()});
+    if (!std::exchange(entry.knowsOmissions, true) && entry.driver.omissions)
+      entry.omissions = entry.driver.omissions();
+    for (const std::string& omission : entry.omissions)
+      if (omission != entry.problem)
+        problems.push_back({entry.driver.name.c_str(), omission.c_str()});
+  }
   return problems;
 }
 

@@ -34,7 +34,11 @@ private:
     std::vector<Accelerator*> accelerators;
     reamp_status status = REAMP_OK;
     std::string problem;
+    bool knowsOmissions = false;
+    std::vector<std::string> omissions;
   };
+
+  enum class Search { Everywhere, UntilDiscrete };
 
   Accelerator& fixDefault();
 
@@ -42,7 +46,7 @@ private:
   const std::vector<Accelerator*>& open(Entry& entry);
   const std::vector<Accelerator*>& openOrFail(Entry& entry);
   std::vector<Accelerator*> everything();
-  std::vector<Accelerator*> realGpus();
+  std::vector<Accelerator*> realGpus(Search search);
   Accelerator& lookUp(const std::string& path, const char* origin);
   Accelerator* posingGpu();
   Accelerator& currentDefault();

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/devices/installed_drivers.h"
+
+namespace reamp::runtime::opencl {
+
+/// The devices of every driver that `loader` finds, real GPUs first.
+Survey openDevices(const char* loader);
+
+} // namespace reamp::runtime::opencl
