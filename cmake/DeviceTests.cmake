@@ -1,4 +1,5 @@
 # Tests that run once in each configuration of tests/support/configurations.txt, as NAME.CONFIGURATION.
+# CONFIGURATIONS ${REAMP_ALL_CONFIGURATIONS} adds those with lowered limits.
 #
 #   reamp_add_amp_test(NAME SOURCES file... [OPTIONS flag...] [LINK item...] [DEPENDS target...]
 #                      [CONFIGURATIONS name...] [TIMEOUT seconds])
@@ -13,6 +14,8 @@ set(table "${PROJECT_SOURCE_DIR}/tests/support/configurations.txt")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${table}")
 file(STRINGS "${table}" REAMP_DEVICE_CONFIGURATIONS REGEX "^[a-z]")
 list(TRANSFORM REAMP_DEVICE_CONFIGURATIONS REPLACE " .*" "")
+set(REAMP_ALL_CONFIGURATIONS ${REAMP_DEVICE_CONFIGURATIONS})
+list(FILTER REAMP_DEVICE_CONFIGURATIONS EXCLUDE REGEX "-small$")
 
 file(MAKE_DIRECTORY "${REAMP_DEVICE_TEST_DIR}/bin")
 file(WRITE "${REAMP_DEVICE_TEST_DIR}/device_tests.txt" "")

@@ -1,5 +1,11 @@
-foreach(topic arithmetic atomics barriers bounds control_flow domains pointers types views)
+foreach(topic arithmetic atomics bounds control_flow pointers types views)
   reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17)
+endforeach()
+
+# These have the large tiles and the large grids.
+foreach(topic barriers domains)
+  reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17
+                     CONFIGURATIONS ${REAMP_ALL_CONFIGURATIONS})
 endforeach()
 
 # Every expression in it deserves a warning.
@@ -7,4 +13,4 @@ reamp_add_amp_test(kernels_literals SOURCES literals_test.cpp OPTIONS -std=c++17
 
 # Fifteen billion threads are too many to repeat at each CPU level, or one by one on `checked`.
 reamp_add_amp_test(kernels_huge_domains SOURCES huge_domains_test.cpp OPTIONS -std=c++17
-                   CONFIGURATIONS simd-separate cuda)
+                   CONFIGURATIONS simd-separate cuda opencl vulkan)
