@@ -6,7 +6,7 @@ target_link_libraries(reamp-bench PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(reamp-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 reamp_add_program(bench_reamp OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/reamp.so"
-  SOURCES reamp/peer.cpp reamp/blur.cpp reamp/mandelbrot.cpp reamp/matrix_product.cpp
+  SOURCES reamp/peer.cpp reamp/blur.cpp reamp/mandelbrot.cpp reamp/matrix_product.cpp reamp/triad.cpp
   OPTIONS -O3 -std=c++17 -fPIC "-I${CMAKE_CURRENT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/examples"
   LINK -shared)
 

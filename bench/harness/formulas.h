@@ -16,6 +16,7 @@
 namespace bench {
 
 constexpr int kMandelbrotLimit = 256;
+constexpr float kTriadFactor = 3;
 
 BENCH_FORMULA int mandelbrotSteps(int row, int column, int size) BENCH_CPU_AND_AMP {
   const float real = -2.0f + 3.0f * column / size;

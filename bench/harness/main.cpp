@@ -47,6 +47,8 @@ std::string rowName(const Comparison& comparison) {
 
 std::string peerName(const Comparison& comparison) {
   const Contender& theirs = comparison.theirs;
+  if (theirs.peer == comparison.ours.peer)
+    return theirs.peer + " on " + theirs.device;
   return theirs.kernel == comparison.ours.kernel ? theirs.peer : theirs.peer + ", " + theirs.kernel;
 }
 

@@ -43,6 +43,13 @@ bool isBlur(const Problem& problem, const Floats& result) {
   return countDifferences(problem, result, expected) == 0;
 }
 
+bool isTriad(const Problem& problem, const Floats& result) {
+  const auto expected = [&](int y, int x) {
+    return problem.inputs[0][y * problem.size + x] + kTriadFactor * problem.inputs[1][y * problem.size + x];
+  };
+  return countDifferences(problem, result, expected) == 0;
+}
+
 std::vector<double> times(const Floats& matrix, const std::vector<double>& vector) {
   std::vector<double> product(vector.size());
   for (size_t i = 0; i < matrix.size(); ++i)
@@ -62,6 +69,7 @@ bool isProduct(const Problem& problem, const Floats& result) {
 const Workload kMandelbrot = {[] { return randomProblem(2048, 0, 1); }, isMandelbrot};
 const Workload kBlur = {[] { return randomProblem(4096, 1, 256); }, isBlur};
 const Workload kProduct = {[] { return randomProblem(4096, 2, 8); }, isProduct};
+const Workload kTriad = {[] { return randomProblem(8192, 2, 256); }, isTriad};
 
 Comparison onCpu(const char* title, Workload workload, const char* ours, const char* theirs,
                  std::optional<double> target) {
@@ -72,10 +80,14 @@ Comparison onGpu(const char* title, Workload workload, const char* kernel, std::
   return {title, workload, {"reamp", "cuda:0", kernel}, {"cuda", "gpu", kernel}, target};
 }
 
+Comparison againstOwnCuda(const char* title, Workload workload, const char* kernel, const char* device) {
+  return {title, workload, {"reamp", device, kernel}, {"reamp", "cuda:0", kernel}, 0.85};
+}
+
 } // namespace
 
 std::vector<Comparison> comparisons() {
-  return {
+  std::vector<Comparison> rows = {
       onCpu("Mandelbrot 2048²", kMandelbrot, "mandelbrot", "mandelbrot", 3.0),
       onCpu("plain blur 4096²", kBlur, "blur", "blur", 0.7),
       onCpu("tiled blur 4096²", kBlur, "tiled blur", "blur", 0.4),
@@ -84,6 +96,13 @@ std::vector<Comparison> comparisons() {
       onGpu("tiled blur 4096²", kBlur, "tiled blur", 0.85),
       onGpu("tiled product 4096²", kProduct, "tiled product", 0.85),
   };
+  for (const char* device : {"opencl:0", "vulkan:0"}) {
+    rows.push_back(againstOwnCuda("plain blur 4096²", kBlur, "blur", device));
+    rows.push_back(againstOwnCuda("tiled blur 4096²", kBlur, "tiled blur", device));
+    rows.push_back(againstOwnCuda("tiled product 4096²", kProduct, "tiled product", device));
+    rows.push_back(againstOwnCuda("triad 8192²", kTriad, "triad", device));
+  }
+  return rows;
 }
 
 } // namespace bench
