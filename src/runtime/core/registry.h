@@ -2,8 +2,6 @@
 
 #include "runtime/core/accelerator.h"
 
-#include <optional>
-
 namespace reamp::runtime {
 
 /// The devices of a process, and the choice of its default. A driver is opened only when an answer needs it.
@@ -51,10 +49,10 @@ private:
   Accelerator* posingGpu();
   Accelerator& currentDefault();
 
-  std::mutex& mutex_ = newForkSafeMutex();
+  ForkSafeMutex& mutex_ = ForkSafeMutex::create();
   std::vector<Entry> entries_;
   std::function<bool()> hasGpu_;
-  std::optional<std::string> asGpu_;
+  std::string asGpu_; ///< Empty if unset.
   std::atomic<Accelerator*> fixedDefault_{nullptr};
 };
 

@@ -15,13 +15,13 @@ constexpr uint64_t kLargestSource = uint64_t{1} << (image::kRootShift - 1);
 
 std::atomic<uint64_t> sourcesCreated{0};
 
+} // namespace
+
 Source& sourceOf(reamp_view_ref view) {
   if (!view.view || !view.view->source)
     fail(REAMP_INVALID_ARGUMENT, "the array or view has no data; it may have been moved from");
   return static_cast<Source&>(*view.view->source);
 }
-
-} // namespace
 
 View::View(reamp_view_ref view) : source(sourceOf(view)), layout(Layout::of(view, source.size())) {}
 
@@ -93,7 +93,7 @@ Replica& Source::replicaAt(Place place) {
     replica.storage.allocate(place ? *place : Accelerator::host(), size_);
 
   if (!place)
-    head.host_data = replica.storage.host();
+    __atomic_store_n(&head.host_data, replica.storage.host(), __ATOMIC_RELEASE);
   else if (place != home())
     place->resolveCpuAccess(REAMP_ACCESS_AUTO);
   if (!replica.storage.host() && isOverHost_ && isWritable_) {

@@ -95,6 +95,7 @@ private:
   explicit Source(uint64_t size);
 
   void fetch(Region missing, Replica& to, Queue* queue, Completion completion);
+  bool isWhole(const Layout& layout) const { return layout.elementCount * layout.elementSize == size_; }
   /// Exact unless it says yes.
   bool mayBeElsewhere(const Layout& layout, const Replica& replica) const;
   void writeBack() noexcept;
@@ -116,6 +117,9 @@ private:
   bool wasWrittenDirectly_ = false;
   bool isWatched_ = false;
 };
+
+/// Throws if the view has none.
+Source& sourceOf(reamp_view_ref view);
 
 /// A checked view.
 struct View {
