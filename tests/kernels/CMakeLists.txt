@@ -3,7 +3,7 @@ foreach(topic arithmetic atomics bounds control_flow pointers types views)
 endforeach()
 
 # These have the large tiles and the large grids.
-foreach(topic barriers domains)
+foreach(topic barriers domains operations)
   reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17
                      CONFIGURATIONS ${REAMP_ALL_CONFIGURATIONS})
 endforeach()
