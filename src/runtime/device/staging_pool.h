@@ -1,9 +1,9 @@
 #pragma once
 
 #include "runtime/device/device.h"
+#include "runtime/support/fork.h"
 
 #include <list>
-#include <mutex>
 
 namespace reamp::runtime {
 
@@ -43,7 +43,7 @@ private:
   Device& device_;
   uint64_t blockSize_;
   size_t usualBlocks_;
-  std::mutex mutex_;
+  ForkSafeMutex& mutex_ = ForkSafeMutex::create();
   std::list<Block> returned_; ///< Oldest first. The GPU may still be using them.
 };
 

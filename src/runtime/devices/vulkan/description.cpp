@@ -6,8 +6,9 @@
 namespace reamp::runtime::vulkan {
 namespace {
 
-// Older ones silently leave a shader's loops after 65,535 iterations.
-constexpr uint32_t kOldestLavapipe = VK_MAKE_API_VERSION(0, 25, 0, 0);
+// Older ones silently leave a shader's loops after 65,535 iterations. Lavapipe's driverVersion is always 1,
+// but Mesa 25 brought Vulkan 1.4.
+constexpr uint32_t kOldestLavapipe = VK_MAKE_API_VERSION(0, 1, 4, 0);
 
 class Extensions {
 public:
@@ -31,7 +32,7 @@ void checkAge(const VkPhysicalDeviceProperties& properties) {
   if (properties.apiVersion < VK_API_VERSION_1_1)
     fail(REAMP_UNSUPPORTED, properties.deviceName, " has Vulkan 1.0, but Reamp needs 1.1");
   if (properties.vendorID == VK_VENDOR_ID_MESA && properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
-      properties.driverVersion < kOldestLavapipe)
+      properties.apiVersion < kOldestLavapipe)
     fail(REAMP_UNSUPPORTED, properties.deviceName,
          " is older than Mesa 25, and would end a kernel's loops after 65,535 iterations");
 }
