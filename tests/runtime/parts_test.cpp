@@ -1,6 +1,6 @@
 // The parts that need no device: regions, layouts, the thread pool, the CPU budget, and grid shapes.
 #include "runtime/core/layout.h"
-#include "runtime/devices/cuda/grid.h"
+#include "runtime/device/grid.h"
 #include "runtime/devices/simd/simd_level.h"
 #include "runtime/support/cpu_budget.h"
 #include "runtime/support/error.h"
@@ -278,17 +278,17 @@ TEST(CudaGrid, BlocksAreLegalAndMostlyFull) {
   for (uint32_t x : sizes) {
     for (uint32_t y : sizes) {
       for (uint32_t z : sizes) {
-        cuda::Size3 block = cuda::chooseBlock({x, y, z}, 132);
+        Size3 block = chooseBlock({x, y, z}, 132);
         uint32_t threads = block[0] * block[1] * block[2];
         ASSERT_TRUE(threads >= 1 && threads <= 256 && block[2] <= 64 && std::has_single_bit(block[2]));
         ASSERT_TRUE(uint64_t{x} * y * z < 1'000'000 || threads >= 64) << x << " " << y << " " << z;
       }
     }
   }
-  EXPECT_EQ(cuda::chooseBlock({1 << 20, 1, 1}, 132), (cuda::Size3{256, 1, 1}));
-  EXPECT_EQ(cuda::chooseBlock({4096, 4096, 1}, 132), (cuda::Size3{32, 8, 1}));
-  EXPECT_EQ(cuda::chooseBlock({3, 1 << 20, 1}, 132), (cuda::Size3{3, 85, 1}));
-  EXPECT_EQ(cuda::chooseBlock({8192, 1, 1}, 132), (cuda::Size3{64, 1, 1}));
+  EXPECT_EQ(chooseBlock({1 << 20, 1, 1}, 132), (Size3{256, 1, 1}));
+  EXPECT_EQ(chooseBlock({4096, 4096, 1}, 132), (Size3{32, 8, 1}));
+  EXPECT_EQ(chooseBlock({3, 1 << 20, 1}, 132), (Size3{3, 85, 1}));
+  EXPECT_EQ(chooseBlock({8192, 1, 1}, 132), (Size3{64, 1, 1}));
 }
 
 } // namespace
