@@ -64,7 +64,8 @@ add_library(reamp_runtime_objects OBJECT
   support/environment.cpp
   support/fork.cpp
   support/thread_pool.cpp)
-set_target_properties(reamp_runtime_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_target_properties(reamp_runtime_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 target_link_libraries(reamp_runtime_objects PRIVATE reamp_image)
 target_include_directories(reamp_runtime_objects SYSTEM PRIVATE "${REAMP_OPENCL_HEADERS}" "${REAMP_VULKAN_HEADERS}")
 target_compile_definitions(reamp_runtime_objects PRIVATE

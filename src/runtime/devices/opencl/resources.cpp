@@ -27,10 +27,12 @@ DeviceBuffer::DeviceBuffer(Context& context, uint64_t size) : memory_(context), 
     return;
   // Drivers take the memory at its first use, which is too late for the core to make room and try again.
   cl_command_queue queue = context.serviceQueue();
-  context.check(context.api().clEnqueueMigrateMemObjects(
-                    queue, 1, &memory, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr),
-                "allocate ", size, " bytes");
-  context.check(context.api().clFinish(queue), "allocate ", size, " bytes");
+  cl_int result = context.api().clEnqueueMigrateMemObjects(
+      queue, 1, &memory, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
+  if (result == CL_SUCCESS)
+    result = context.api().clFinish(queue);
+  if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY)
+    context.check(result, "allocate ", size, " bytes");
 }
 
 MappedBuffer::MappedBuffer(Context& context, uint64_t size)

@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kUsualBuffers = 32;
 constexpr size_t kRowsPerCopy = 256;
 // So much work makes the cost of a submission small, and a watchdog times each submission.
-constexpr uint64_t kThreadsWorthABatch = uint64_t{1} << 26;
+constexpr uint64_t kThreadsWorthABatch = uint64_t{1} << 27;
 
 /// A point in a stream that has asynchronous downloads before it.
 class FenceAfterDownloads final : public Fence {
