@@ -27,7 +27,7 @@ namespace reamp::runtime::opencl {
 struct Api {
   explicit Api(const char* loader);
 
-#define REAMP_OPENCL_DECLARE(name) decltype(&::name) name = nullptr;
+#define REAMP_OPENCL_DECLARE(name) decltype (&::name)(name) = nullptr;
   REAMP_OPENCL_FUNCTIONS(REAMP_OPENCL_DECLARE)
 #undef REAMP_OPENCL_DECLARE
 };

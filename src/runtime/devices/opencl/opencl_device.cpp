@@ -57,12 +57,12 @@ private:
 };
 
 // From "OpenCL 1.2 anything".
-uint32_t versionIn(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_of("0123456789"), text.size()));
+uint32_t versionIn(const std::string& text) {
+  const char* begin = text.data() + std::min(text.find_first_of("0123456789"), text.size());
+  const char* end = text.data() + text.size();
   uint32_t major = 0;
   uint32_t minor = 0;
-  const char* end = text.data() + text.size();
-  if (const char* dot = std::from_chars(text.data(), end, major).ptr; dot != end)
+  if (const char* dot = std::from_chars(begin, end, major).ptr; dot != end)
     std::from_chars(dot + 1, end, minor);
   return major << 16 | minor;
 }

@@ -41,7 +41,7 @@ class BundledDriver {
 public:
   BundledDriver() {
     Dl_info self{};
-    if (environmentText(kAddedDriversVariable) || dladdr(&kValidationLayer, &self) == 0)
+    if (environmentText(kAddedDriversVariable) || dladdr(reinterpret_cast<void*>(logMessage), &self) == 0)
       return;
     std::error_code error;
     std::filesystem::path library(self.dli_fname);

@@ -36,7 +36,7 @@ public:
       return context_.api().vkGetPipelineCacheData(context_.device(), handle(), &size, data) == VK_SUCCESS;
     };
     size_t size = 0;
-    if (!handle() || !read(size, nullptr) || size == stored_.size())
+    if (!handle() || !stored_.empty() || !read(size, nullptr))
       return;
     if (std::string data(size, '\0'); read(size, data.data()))
       disk_.store(key_, std::string_view(data).substr(0, size));
