@@ -13,4 +13,4 @@ reamp_add_amp_test(kernels_literals SOURCES literals_test.cpp OPTIONS -std=c++17
 
 # Fifteen billion threads are too many to repeat at each CPU level, or one by one on `checked`.
 reamp_add_amp_test(kernels_huge_domains SOURCES huge_domains_test.cpp OPTIONS -std=c++17
-                   CONFIGURATIONS simd-separate cuda opencl vulkan TIMEOUT 900)
+                   CONFIGURATIONS simd-separate cuda opencl vulkan TIMEOUT 600)

@@ -35,15 +35,24 @@ void expectEachSampledPointOnce(const extent<Rank>& size) {
   EXPECT_EQ(strays[0], 0u);
 }
 
+bool isSoftwareVulkan() {
+  const accelerator device;
+  return device.is_emulated && device.device_path.rfind(L"vulkan:", 0) == 0;
+}
+
 TEST(HugeDomains, Of65537x65535) {
   expectEachSampledPointOnce(extent<2>(65537, 65535));
 }
 
 TEST(HugeDomains, Of286331153x5x3) {
+  if (isSoftwareVulkan())
+    GTEST_SKIP() << "a software Vulkan driver needs minutes for this";
   expectEachSampledPointOnce(extent<3>(286331153, 5, 3));
 }
 
 TEST(HugeDomains, Of3x5x286331153) {
+  if (isSoftwareVulkan())
+    GTEST_SKIP() << "a software Vulkan driver needs minutes for this";
   expectEachSampledPointOnce(extent<3>(3, 5, 286331153));
 }
 
