@@ -54,6 +54,11 @@ namespace opencl {
 constexpr const char* kBuildOptions = "-cl-std=CL1.2";
 constexpr uint32_t kMaxInlineWords = 96;
 
+/// A further bit of Code::features: some barrier is reached only under a condition. After such a barrier PoCL
+/// 3.1 may send all threads the way of the first, so the code is followed by a folded variant, which has
+/// none.
+constexpr uint32_t kConditionalBarriers = 4;
+
 } // namespace opencl
 
 /// Code::program is SPIR-V 1.3 for Vulkan 1.1, in little-endian words, and Code::entry is `main`. The inline

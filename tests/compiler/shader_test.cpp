@@ -49,8 +49,8 @@ Constant* evaluate(Function& function, ArrayRef<Constant*> arguments) {
 std::vector<Constant*> edgeValues(Type* type) {
   std::vector<Constant*> values;
   if (type->isFloatingPointTy()) {
-    for (double size : {0.0, 1e-310, 1e-40, 0.49999997, 0.5, 1.0, 2.5, 127.9, 128.0, 0x1p31, 0x1p32, 0x1p63,
-                        1e30, HUGE_VAL, std::nan("")})
+    for (double size : {0.0, 1e-310, 1e-40, 0.49999997, 0.5, 1.0, 1.5, 2.5, 127.9, 128.0, 0x1p31, 0x1p32,
+                        0x1p63, 1e30, HUGE_VAL, std::nan("")})
       values.insert(values.end(), {ConstantFP::get(type, size), ConstantFP::get(type, -size)});
     return values;
   }
@@ -182,7 +182,8 @@ TEST_F(Legaliser, KeepsFloatComparisonsClassesAndRounding) {
     for (unsigned classes = 0; classes <= fcAllFlags; classes += 7)
       expectKept(type, 1,
                  [&](IRBuilderBase& builder, Operands x) { return builder.createIsFPClass(x[0], classes); });
-    expectIntrinsicKept(Intrinsic::round, type, 1);
+    for (Intrinsic::ID id : {Intrinsic::round, Intrinsic::trunc, Intrinsic::rint})
+      expectIntrinsicKept(id, type, 1);
     expectIntrinsicKept(Intrinsic::copysign, type, 2);
   }
 }

@@ -157,4 +157,33 @@ TEST(Jumps, LeaveSeveralLoopsInsideAnother) {
   });
 }
 
+TEST(Jumps, PassOverBarriersToCodeThatThreadsShare) {
+  for (const int mode : {0, 1, 2, 3}) {
+    const array_view<int> output(64);
+    parallel_for_each(
+        output.extent.tile<32>(), [=](tiled_index<32> t) restrict(amp) {
+          tile_static int first;
+          if (mode == 0) {
+            output[t.global] = -1;
+            return;
+          }
+          if (t.local[0] == 0)
+            first = t.global[0];
+          t.barrier.wait();
+          int value = first;
+          if (mode == 1) {
+            t.barrier.wait();
+            value += 100;
+          }
+          if (t.local[0] > mode)
+            output[t.global] = value;
+          else
+            output[t.global] = t.global[0] * 31;
+        });
+    expectEach(contents(output), [&](int i) {
+      return mode == 0 ? -1 : i % 32 > mode ? i / 32 * 32 + (mode == 1 ? 100 : 0) : i * 31;
+    });
+  }
+}
+
 } // namespace

@@ -74,6 +74,18 @@ Term roundAwayFromZero(Term x) {
       .choose(whole + x.like(1.0).call(Intrinsic::copysign, x), whole);
 }
 
+/// lavapipe's own trunc and roundEven are wrong for doubles, and its floor is right.
+Term roundDouble(Term x, bool toNearestEven) {
+  Term size = x.call(Intrinsic::fabs);
+  Term whole = size.call(Intrinsic::floor);
+  if (toNearestEven) {
+    Term rest = size - whole;
+    Term isOdd = (whole * 0.5).call(Intrinsic::floor) < whole * 0.5;
+    whole = ((rest > 0.5) | ((rest == 0.5) & isOdd)).choose(whole + 1.0, whole);
+  }
+  return whole.call(Intrinsic::copysign, x);
+}
+
 Term isInClasses(Term x, unsigned classes) {
   RealFormat format(x.width());
   struct Range {
@@ -137,6 +149,9 @@ Value* expandIntrinsic(IRBuilderBase& builder, IntrinsicInst& call) {
     return copySign(builder, x, operand(1));
   case Intrinsic::round:
     return roundAwayFromZero(x);
+  case Intrinsic::trunc:
+  case Intrinsic::rint:
+    return x.width() == 32 ? nullptr : static_cast<Value*>(roundDouble(x, id == Intrinsic::rint));
   case Intrinsic::is_fpclass:
     return isInClasses(x, cast<ConstantInt>(call.getArgOperand(1))->getZExtValue());
   default:

@@ -41,11 +41,13 @@ ShaderForm legalize(const KernelForm& kernel, Variant variant, const Abilities& 
   makeMathExact(shader, abilities);
   expandOperations(shader);
   widenIntegers(shader);
-  for (Function* function : shader.kernel.functions()) {
-    // Only passes that invent no operations.
-    runPasses(*function, "early-cse,adce");
+  // Each removal may make another index constant.
+  do {
+    for (Function* function : shader.kernel.functions())
+      runPasses(*function, "early-cse,adce"); // These invent no operations.
+  } while (dropImpossibleAccesses(shader));
+  for (Function* function : shader.kernel.functions())
     normalizeControlFlow(*function);
-  }
   placeArguments(shader, abilities.inlineWords);
   shader.code.features = findFeatures(shader.kernel);
   return shader;

@@ -71,7 +71,7 @@ std::string identifierFrom(llvm::StringRef name, const llvm::Twine& suffix);
 struct WordArray {
   Space space = Space::Private;
   std::string name;   ///< An identifier.
-  unsigned words = 0; ///< Unless the device provides the memory.
+  unsigned words = 0; ///< 0 if only the launch knows.
 };
 
 struct ShaderForm {

@@ -4,6 +4,8 @@
 #include "compiler/targets/shader/spirv.h"
 #include "image/shader_abi.h"
 
+#include <llvm/Analysis/PostDominators.h>
+
 using namespace llvm;
 
 namespace reamp::compiler {
@@ -18,6 +20,20 @@ Error checkSlots(const image::KernelImage& image) {
   return Error::success();
 }
 
+bool hasConditionalBarrier(Function& entry) {
+  PostDominatorTree followers(entry);
+  return any_of(findOps(entry, {Op::Barrier}), [&](CallInst* barrier) {
+    return !followers.dominates(barrier->getParent(), &entry.getEntryBlock());
+  });
+}
+
+bool needsFoldedVariant(const KernelForm& kernel, const image::Code& plain) {
+  constexpr uint32_t deepestPortableGroup = 64;
+  return kernel.tileThreads() > image::kPortableGroupThreads || kernel.image.tile[2] > deepestPortableGroup ||
+         plain.groupMemorySize > image::kPortableGroupMemory ||
+         (plain.features & image::opencl::kConditionalBarriers);
+}
+
 Expected<image::Code> emitVariant(const KernelForm& kernel, image::Target target, Variant variant,
                                   const StageObserver& observe, const TextObserver& observeText) {
   if (Error error = checkSlots(kernel.image))
@@ -29,6 +45,8 @@ Expected<image::Code> emitVariant(const KernelForm& kernel, image::Target target
   ShaderForm shader = legalize(kernel, variant, dialect.abilities);
   observe(stage, *shader.kernel.module);
   image::Code& code = shader.code;
+  if (!isSpirV && variant == Variant::Plain && hasConditionalBarrier(*kernel.entry))
+    code.features |= image::opencl::kConditionalBarriers;
   if (Error error = print(shader, dialect).moveInto(code.program))
     return error;
   observeText(stage, isSpirV ? "comp" : "cl", code.program);
@@ -54,11 +72,7 @@ std::vector<image::Code> emitShader(const KernelForm& kernel, image::Target targ
     code.isFolded = variant == Variant::Folded;
   };
   add(Variant::Plain);
-  const image::Code& plain = codes.front();
-  constexpr uint32_t deepestPortableGroup = 64;
-  if (plain.refusal.empty() &&
-      (kernel.tileThreads() > image::kPortableGroupThreads || kernel.image.tile[2] > deepestPortableGroup ||
-       plain.groupMemorySize > image::kPortableGroupMemory))
+  if (codes.front().refusal.empty() && needsFoldedVariant(kernel, codes.front()))
     add(Variant::Folded);
   return codes;
 }

@@ -25,6 +25,10 @@ void expandOperations(ShaderForm& shader);
 /// Does arithmetic on integers of odd widths in 32 or 64 bits.
 void widenIntegers(ShaderForm& shader);
 
+/// Removes the accesses whose constant index lies outside their array. They never happen, but GLSL refuses
+/// them. Returns whether there were any.
+bool dropImpossibleAccesses(ShaderForm& shader);
+
 /// Gives the first words that the code reads the inline places, and fetches the others from the block.
 void placeArguments(ShaderForm& shader, unsigned inlineWords);
 

@@ -130,6 +130,7 @@ private:
     unsigned firstWord = tables.size() / kWordBytes;
     tables += contents;
     tables.resize((firstWord + words) * kWordBytes);
+    shader_.arrays[tablesArray_].words = firstWord + words;
     return {tablesArray_, firstWord};
   }
 
@@ -205,6 +206,16 @@ void lowerMemory(ShaderForm& shader) {
   shader.sharesBuffers = sharesBuffers(shader.kernel);
   MemoryLowering lowering(shader);
   rewriteInstructions(shader.kernel.functions(), std::bind_front(&MemoryLowering::lower, &lowering));
+}
+
+bool dropImpossibleAccesses(ShaderForm& shader) {
+  return rewriteInstructions(
+      shader.kernel.functions(), [&](IRBuilderBase& builder, Instruction& instruction) -> Value* {
+        auto access = WordAccess::of(&instruction);
+        auto* index = access ? dyn_cast<ConstantInt>(access->index) : nullptr;
+        unsigned words = access ? shader.arrays[access->array].words : 0;
+        return index && words != 0 && index->getZExtValue() >= words ? builder.getInt32(0) : nullptr;
+      });
 }
 
 } // namespace reamp::compiler::shader
