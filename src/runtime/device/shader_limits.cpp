@@ -81,10 +81,15 @@ const image::Code& fittingCode(const std::string& path, const ShaderLimits& limi
       fail(REAMP_UNSUPPORTED, describeKernel(image), " cannot run on ", path, ": its tile has ", excess,
            chosen ? "; " + chosen->refusal : "");
   }
-  for (auto [feature, name] : kFeatureNames)
-    if (chosen->features & feature & ~limits.features)
-      fail(REAMP_UNSUPPORTED, describeKernel(image), " uses ", name, ", which ", path, " does not support");
+  checkFeatures(path, limits, image, *chosen);
   return *chosen;
+}
+
+void checkFeatures(const std::string& path, const ShaderLimits& limits, const image::KernelImage& image,
+                   const image::Code& code) {
+  for (auto [feature, name] : kFeatureNames)
+    if (code.features & feature & ~limits.features)
+      fail(REAMP_UNSUPPORTED, describeKernel(image), " uses ", name, ", which ", path, " does not support");
 }
 
 void checkBufferRanges(const std::string& path, const ShaderLimits& limits, const Launch& launch) {

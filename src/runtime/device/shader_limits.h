@@ -25,6 +25,10 @@ std::string describeKernel(const image::KernelImage& image);
 const image::Code& fittingCode(const std::string& path, const ShaderLimits& limits,
                                const image::KernelImage& image, const image::Code& code);
 
+/// Throws if the code needs a feature that the device lacks.
+void checkFeatures(const std::string& path, const ShaderLimits& limits, const image::KernelImage& image,
+                   const image::Code& code);
+
 /// Null if the compiler made none, or could not.
 const image::Code* foldedVariant(const image::KernelImage& image, const image::Code& code);
 

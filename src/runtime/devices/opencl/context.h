@@ -18,6 +18,7 @@ struct Description {
   DeviceInfo info;
   ShaderLimits limits;
   uint64_t largestAllocation = 0;
+  bool breaksConditionalBarriers = false;
   std::string compiler; ///< Changes whenever the driver's binaries might.
 };
 

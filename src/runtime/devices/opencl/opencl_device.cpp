@@ -127,6 +127,9 @@ Description describeDevice(const Api& api, cl_platform_id platform, cl_device_id
   description.compiler = listed(std::array{queryText(api.clGetPlatformInfo, platform, CL_PLATFORM_VERSION),
                                            device.text(CL_DEVICE_NAME), device.text(CL_DEVICE_VERSION),
                                            device.text(CL_DRIVER_VERSION)});
+  // After a barrier under a condition, PoCL 3.1 sends all threads down the first one's side of a branch.
+  description.breaksConditionalBarriers =
+      queryText(api.clGetPlatformInfo, platform, CL_PLATFORM_NAME) == "Portable Computing Language";
 
   DeviceInfo& info = description.info;
   const auto memory = device.value<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);

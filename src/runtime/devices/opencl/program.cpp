@@ -3,6 +3,22 @@
 #include "image/shader_abi.h"
 
 namespace reamp::runtime::opencl {
+namespace {
+
+const image::Code& firstChoice(const Context& context, const image::KernelImage& image,
+                               const image::Code& code) {
+  if (!context.description().breaksConditionalBarriers ||
+      !(code.features & image::opencl::kConditionalBarriers))
+    return fittingCode(context.path(), context.description().limits, image, code);
+  const image::Code* folded = foldedVariant(image, code);
+  if (!folded)
+    fail(REAMP_UNSUPPORTED, describeKernel(image), " has a barrier under a condition, which the driver of ",
+         context.path(), " compiles wrongly");
+  checkFeatures(context.path(), context.description().limits, image, *folded);
+  return *folded;
+}
+
+} // namespace
 
 BuiltKernel::BuiltKernel(Context& context, const image::KernelImage& image, const image::Code& code)
     : context_(context), code_(code), limits_(context.description().limits), program_(context),
@@ -80,9 +96,8 @@ std::string BuiltKernel::binary() const {
 }
 
 KernelProgram::KernelProgram(Context& context, const image::KernelImage& image, const image::Code& code)
-    : context_(context), image_(image),
-      first_(context, image, fittingCode(context.path(), context.description().limits, image, code)) {
-  if (fittingCode(context.path(), first_.limits(), image, code).isFolded)
+    : context_(context), image_(image), first_(context, image, firstChoice(context, image, code)) {
+  if (!first_.code().isFolded && fittingCode(context.path(), first_.limits(), image, code).isFolded)
     foldInsteadOf(first_);
 }
 
