@@ -1,6 +1,7 @@
 reamp_add_amp_test(library_core OPTIONS -std=c++17
   SOURCES accelerator_test.cpp coherence_test.cpp containers_test.cpp copy_test.cpp failures_test.cpp shapes_test.cpp)
-reamp_add_amp_test(library_math OPTIONS -std=c++17 SOURCES fast_math_test.cpp precise_math_test.cpp)
+# lavapipe takes minutes to compile the functions of doubles, in which every fma is emulated.
+reamp_add_amp_test(library_math OPTIONS -std=c++17 SOURCES fast_math_test.cpp precise_math_test.cpp TIMEOUT 1200)
 
 set(strict -fsyntax-only ${REAMP_WARNINGS} -pedantic -I "${PROJECT_SOURCE_DIR}/include" --no-system-header-prefix=amp
            --no-system-header-prefix=reamp/)

@@ -110,7 +110,7 @@ private:
         continue;
       std::string value = expressions_.value(incoming);
       if (const auto* other = dyn_cast<PHINode>(incoming); other && other->getParent() == to) {
-        line(expressions_.typeName(phi.getType()) + " next_" + name + " = " + value + ";");
+        line(spellVerbatim("$0 next_$1 = $2;", {expressions_.typeName(phi.getType()), name, value}));
         value = "next_" + name;
       }
       assignments.push_back(spellVerbatim("$0 = $1;", {name, value}));

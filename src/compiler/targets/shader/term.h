@@ -19,33 +19,35 @@ public:
   Term like(const llvm::APInt& number) const { return with(builder_->getInt(number)); }
   Term like(std::integral auto number) const { return like(llvm::APInt(64, number).trunc(width())); }
 
-  Term operator+(auto other) const { return apply(Code::Add, Code::FAdd, like(other)); }
-  Term operator-(auto other) const { return apply(Code::Sub, Code::FSub, like(other)); }
-  Term operator*(auto other) const { return apply(Code::Mul, Code::FMul, like(other)); }
-  Term operator/(auto other) const { return apply(Code::UDiv, Code::FDiv, like(other)); }
-  Term operator%(auto other) const { return with(builder_->CreateURem(value_, like(other))); }
-  Term operator&(auto other) const { return with(builder_->CreateAnd(value_, like(other))); }
-  Term operator|(auto other) const { return with(builder_->CreateOr(value_, like(other))); }
-  Term operator^(auto other) const { return with(builder_->CreateXor(value_, like(other))); }
-  Term operator<<(auto other) const { return with(builder_->CreateShl(value_, like(other))); }
-  Term operator>>(auto other) const { return with(builder_->CreateLShr(value_, like(other))); }
+  Term operator+(const auto& other) const { return apply(Code::Add, Code::FAdd, like(other)); }
+  Term operator-(const auto& other) const { return apply(Code::Sub, Code::FSub, like(other)); }
+  Term operator*(const auto& other) const { return apply(Code::Mul, Code::FMul, like(other)); }
+  Term operator/(const auto& other) const { return apply(Code::UDiv, Code::FDiv, like(other)); }
+  Term operator%(const auto& other) const { return with(builder_->CreateURem(value_, like(other))); }
+  Term operator&(const auto& other) const { return with(builder_->CreateAnd(value_, like(other))); }
+  Term operator|(const auto& other) const { return with(builder_->CreateOr(value_, like(other))); }
+  Term operator^(const auto& other) const { return with(builder_->CreateXor(value_, like(other))); }
+  Term operator<<(const auto& other) const { return with(builder_->CreateShl(value_, like(other))); }
+  Term operator>>(const auto& other) const { return with(builder_->CreateLShr(value_, like(other))); }
   Term operator~() const { return with(builder_->CreateNot(value_)); }
   Term operator-() const { return like(0) - *this; }
 
-  Term operator==(auto other) const { return compare(Test::ICMP_EQ, Test::FCMP_OEQ, like(other)); }
-  Term operator!=(auto other) const { return compare(Test::ICMP_NE, Test::FCMP_UNE, like(other)); }
-  Term operator<(auto other) const { return compare(Test::ICMP_ULT, Test::FCMP_OLT, like(other)); }
-  Term operator>(auto other) const { return compare(Test::ICMP_UGT, Test::FCMP_OGT, like(other)); }
-  Term operator>=(auto other) const { return compare(Test::ICMP_UGE, Test::FCMP_OGE, like(other)); }
+  Term operator==(const auto& other) const { return compare(Test::ICMP_EQ, Test::FCMP_OEQ, like(other)); }
+  Term operator!=(const auto& other) const { return compare(Test::ICMP_NE, Test::FCMP_UNE, like(other)); }
+  Term operator<(const auto& other) const { return compare(Test::ICMP_ULT, Test::FCMP_OLT, like(other)); }
+  Term operator>(const auto& other) const { return compare(Test::ICMP_UGT, Test::FCMP_OGT, like(other)); }
+  Term operator>=(const auto& other) const { return compare(Test::ICMP_UGE, Test::FCMP_OGE, like(other)); }
 
-  Term signedLess(auto other) const { return with(builder_->CreateICmpSLT(value_, like(other))); }
-  Term signedShiftRight(auto other) const { return with(builder_->CreateAShr(value_, like(other))); }
+  Term signedLess(const auto& other) const { return with(builder_->CreateICmpSLT(value_, like(other))); }
+  Term signedShiftRight(const auto& other) const { return with(builder_->CreateAShr(value_, like(other))); }
 
   /// `*this ? yes : no`
-  Term choose(Term yes, auto no) const { return with(builder_->CreateSelect(value_, yes, yes.like(no))); }
+  Term choose(Term yes, const auto& no) const {
+    return with(builder_->CreateSelect(value_, yes, yes.like(no)));
+  }
 
   Term call(llvm::Intrinsic::ID id) const { return with(builder_->CreateUnaryIntrinsic(id, value_)); }
-  Term call(llvm::Intrinsic::ID id, auto other) const {
+  Term call(llvm::Intrinsic::ID id, const auto& other) const {
     return with(builder_->CreateBinaryIntrinsic(id, value_, like(other)));
   }
   Term leadingZeros() const { return call(llvm::Intrinsic::ctlz, with(builder_->getFalse())); }
