@@ -225,6 +225,10 @@ TEST(Doubles, LieAtAFourByteBoundaryOfAViewMadeInTheKernel) {
   expectEach(contents(raw), [](int i) { return i % 3 ? Wide{i / 3 + 0.1}.halves[i % 3 - 1] : 5; });
 }
 
+TEST(Doubles, GiveTheirLowWordToAStore) {
+  expectSameAsHost([](Point p) restrict(cpu, amp) { return Wide{p.x + 0.1}.halves[0]; });
+}
+
 TEST(Tables, AreIndexedAtRunTime) {
   expectSameAsHost<double>([](Point p) restrict(cpu, amp) {
     const int primes[13] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41};

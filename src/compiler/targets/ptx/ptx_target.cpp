@@ -5,6 +5,8 @@
 #include "compiler/targets/ptx/nvvm_lowering.h"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -26,6 +28,24 @@ void splitWideBufferAccesses(KernelForm& kernel) {
   });
 }
 
+/// Asked to store the low part of a register that holds a real, NVIDIA's assembler converts the number
+/// instead of taking its bits. After a move it does as it should.
+void moveBitsOfReals(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    Type* type = instruction.getType();
+    if (!isa<BitCastInst>(instruction) || !type->isIntegerTy())
+      continue;
+    bool isWide = type->isIntegerTy(64);
+    InlineAsm* move =
+        InlineAsm::get(FunctionType::get(type, type, false), isWide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;",
+                       isWide ? "=l,l" : "=r,r", false);
+    IRBuilder<> builder(&instruction);
+    CallInst* moved = builder.CreateCall(move, builder.Insert(instruction.clone()));
+    moved->setDoesNotAccessMemory();
+    replaceInstruction(&instruction, moved);
+  }
+}
+
 image::Code emitVariant(const KernelForm& original, uint32_t assumptions, const StageObserver& observe) {
   // Maxwell is the oldest generation that current drivers compile for.
   TargetMachine& machine = targetMachine("nvptx64-nvidia-cuda", "sm_52", "+ptx60");
@@ -44,11 +64,13 @@ image::Code emitVariant(const KernelForm& original, uint32_t assumptions, const 
   code.assumptions = assumptions;
   code.entry = symbolStem(kernel.image);
   lowerToNvvm(kernel, code.entry);
-  for (Function* function : kernel.functions())
+  for (Function* function : kernel.functions()) {
     runPasses(*function,
               "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
               "loop-unroll<O3;no-peeling>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg",
               &machine);
+    moveBitsOfReals(*function);
+  }
   observe("nvvm", module);
 
   SmallString<0> text;
