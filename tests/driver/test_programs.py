@@ -110,9 +110,11 @@ class Kernels(CompilerTest):
         stages = sorted(path.name for path in (self.folder / "plain").iterdir())
         self.assertTrue(stages)
         for stage in stages:
-            self.assertEqual(
-                self.read(f"instrumented/{stage}"), self.read(f"plain/{stage}"), stage
+            plain, instrumented = (
+                (self.folder / build / stage).read_bytes()
+                for build in ("plain", "instrumented")
             )
+            self.assertEqual(instrumented, plain, stage)
 
         functions = self.read("sum.ll").split("\ndefine ")
         self.assertTrue(any("__asan_report" in function for function in functions))
