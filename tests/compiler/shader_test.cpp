@@ -194,7 +194,7 @@ std::string outline(const Steps& steps) {
     std::string flags = formatv("{0:$[|]}", make_range(step.flags.begin(), step.flags.end()));
     std::string block = step.block ? step.block->getName().str() : "";
     const std::string words[] = {
-        block,    "edge",         (step.isNegated ? "unless:" : "if:") + block + flags,
+        block,    "edge",         std::string(step.isNegated ? "unless:" : "if:").append(block).append(flags),
         "loop",   "break",        "continue",
         "return", "flag" + flags, "set" + flags};
     text += words[static_cast<unsigned>(step.kind)] + " ";

@@ -187,12 +187,12 @@ MockCuda& reamp::test::mockCuda() {
   return instance;
 }
 
+// NOLINTBEGIN(readability-identifier-naming)
+
 // Declaring them first makes the compiler hold each definition to the runtime's idea of it.
 extern "C" {
 #define REAMP_CUDA_EXPORT(name, symbol, ...) [[gnu::visibility("default")]] Result symbol(__VA_ARGS__);
 REAMP_CUDA_FUNCTIONS(REAMP_CUDA_EXPORT)
-
-// NOLINTBEGIN(readability-identifier-naming)
 
 // The real one may run a helper program, and shuts down at exit.
 Result cuInit(unsigned) {
