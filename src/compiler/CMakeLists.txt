@@ -1,66 +1,26 @@
 include(Glslang)
 include(Llvm)
 
-add_library(reamp_backend STATIC
-  kernel/importer.cpp
-  kernel/intrinsics.cpp
-  kernel/kernel_form.cpp
-  kernel/passes.cpp
-  kernel/verifier.cpp
-  lowering/block_operations.cpp
-  lowering/bound_accesses.cpp
-  lowering/builtins.cpp
-  lowering/call_graph.cpp
-  lowering/describe_kernel.cpp
-  lowering/edge_cases.cpp
-  lowering/extract_kernel.cpp
-  lowering/hidden_memory.cpp
-  lowering/inlining.cpp
-  lowering/lower_kernel.cpp
-  lowering/lowering.cpp
-  lowering/math_library.cpp
-  lowering/resolve_roots.cpp
-  lowering/root_table.cpp
-  lowering/scalar_code.cpp
-  lowering/simplify.cpp
-  lowering/unrolling.cpp
-  lowering/value_ranges.cpp
-  pipeline/build_kernels.cpp
-  pipeline/descriptor.cpp
-  pipeline/stage_log.cpp
-  structure/divergence.cpp
-  structure/statement.cpp
-  structure/stretches.cpp
-  targets/cpu/arithmetic.cpp
-  targets/cpu/cpu_target.cpp
-  targets/cpu/frame.cpp
-  targets/cpu/guesses.cpp
-  targets/cpu/kept_values.cpp
-  targets/cpu/lane_values.cpp
-  targets/cpu/lanes.cpp
-  targets/cpu/native_math.cpp
-  targets/cpu/shapes.cpp
-  targets/cpu/tile_runner.cpp
-  targets/cpu/vector_memory.cpp
-  targets/cpu/vectorizer.cpp
-  targets/cpu/wide_masks.cpp
-  targets/ptx/nvvm_lowering.cpp
-  targets/ptx/ptx_target.cpp
-  targets/shader/dialect.cpp
-  targets/shader/exact_math.cpp
-  targets/shader/expansions.cpp
-  targets/shader/expressions.cpp
-  targets/shader/folding.cpp
-  targets/shader/launch_values.cpp
-  targets/shader/legalize.cpp
-  targets/shader/plain_flow.cpp
-  targets/shader/printer.cpp
-  targets/shader/shader_form.cpp
-  targets/shader/shader_target.cpp
-  targets/shader/spirv.cpp
-  targets/shader/variables.cpp
-  targets/shader/widening.cpp
-  targets/shader/word_memory.cpp)
+add_library(reamp_backend STATIC)
+reamp_add_folder(reamp_backend kernel
+  importer.cpp intrinsics.cpp kernel_form.cpp passes.cpp verifier.cpp)
+reamp_add_folder(reamp_backend lowering
+  block_operations.cpp bound_accesses.cpp builtins.cpp call_graph.cpp describe_kernel.cpp edge_cases.cpp
+  extract_kernel.cpp hidden_memory.cpp inlining.cpp lower_kernel.cpp lowering.cpp math_library.cpp
+  resolve_roots.cpp root_table.cpp scalar_code.cpp simplify.cpp unrolling.cpp value_ranges.cpp)
+reamp_add_folder(reamp_backend pipeline
+  build_kernels.cpp descriptor.cpp stage_log.cpp)
+reamp_add_folder(reamp_backend structure
+  divergence.cpp statement.cpp stretches.cpp)
+reamp_add_folder(reamp_backend targets/cpu
+  arithmetic.cpp cpu_target.cpp frame.cpp guesses.cpp kept_values.cpp lane_values.cpp lanes.cpp
+  native_math.cpp shapes.cpp tile_runner.cpp vector_memory.cpp vectorizer.cpp wide_masks.cpp)
+reamp_add_folder(reamp_backend targets/ptx
+  nvvm_lowering.cpp ptx_target.cpp)
+reamp_add_folder(reamp_backend targets/shader
+  dialect.cpp exact_math.cpp expansions.cpp expressions.cpp folding.cpp launch_values.cpp legalize.cpp
+  plain_flow.cpp printer.cpp shader_form.cpp shader_target.cpp spirv.cpp variables.cpp widening.cpp
+  word_memory.cpp)
 target_link_libraries(reamp_backend PUBLIC reamp_image Reamp::llvm PRIVATE Reamp::glslang)
 target_compile_definitions(reamp_backend PRIVATE REAMP_LIBCLC="${REAMP_LIBCLC}")
 

@@ -4,68 +4,28 @@ find_package(Threads REQUIRED)
 find_path(REAMP_OPENCL_HEADERS CL/cl.h REQUIRED)
 find_path(REAMP_VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
 
-set(opencl_sources api.cpp context.cpp opencl_device.cpp opencl_stream.cpp program.cpp resources.cpp transfers.cpp)
-set(vulkan_sources api.cpp context.cpp description.cpp descriptors.cpp float_controls.cpp instance.cpp memory.cpp
-                   program.cpp timeline.cpp unpacker.cpp vulkan_device.cpp vulkan_stream.cpp)
-# Each of the two is one translation unit, since its headers take longer to compile than its code.
-foreach(device opencl vulkan)
-  list(TRANSFORM ${device}_sources PREPEND devices/${device}/)
-  set_source_files_properties(${${device}_sources} PROPERTIES UNITY_GROUP ${device})
-endforeach()
-
-add_library(reamp_runtime_objects OBJECT
-  ${opencl_sources}
-  ${vulkan_sources}
-  api/boundary.cpp
-  api/devices.cpp
-  api/events.cpp
-  api/queues.cpp
-  api/sources.cpp
-  api/views.cpp
-  core/accelerator.cpp
-  core/argument_block.cpp
-  core/buffer_pool.cpp
-  core/coherence.cpp
-  core/copy.cpp
-  core/event.cpp
-  core/exit_rescue.cpp
-  core/host_access.cpp
-  core/kernel.cpp
-  core/launch.cpp
-  core/layout.cpp
-  core/pending_uses.cpp
-  core/queue.cpp
-  core/references.cpp
-  core/region.cpp
-  core/registry.cpp
-  core/source.cpp
-  core/storage.cpp
-  device/dispatch_plan.cpp
-  device/driver_life.cpp
-  device/grid.cpp
-  device/host_device.cpp
-  device/shader_limits.cpp
-  device/staged_stream.cpp
-  device/staging_pool.cpp
-  device/transfer.cpp
-  devices/checked/checked_device.cpp
-  devices/cuda/context.cpp
-  devices/cuda/cuda_device.cpp
-  devices/cuda/cuda_stream.cpp
-  devices/cuda/dma.cpp
-  devices/cuda/driver_api.cpp
-  devices/cuda/resources.cpp
-  devices/drivers.cpp
-  devices/installed_drivers.cpp
-  devices/simd/simd_device.cpp
-  devices/simd/simd_level.cpp
-  support/cpu_budget.cpp
-  support/disk_cache.cpp
-  support/environment.cpp
-  support/fork.cpp
-  support/thread_pool.cpp)
-set_target_properties(reamp_runtime_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
-  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+add_library(reamp_runtime_objects OBJECT)
+reamp_add_folder(reamp_runtime_objects api
+  boundary.cpp devices.cpp events.cpp queues.cpp sources.cpp views.cpp)
+reamp_add_folder(reamp_runtime_objects core
+  accelerator.cpp argument_block.cpp buffer_pool.cpp coherence.cpp copy.cpp event.cpp exit_rescue.cpp
+  host_access.cpp kernel.cpp launch.cpp layout.cpp pending_uses.cpp queue.cpp references.cpp region.cpp
+  registry.cpp source.cpp storage.cpp)
+reamp_add_folder(reamp_runtime_objects device
+  dispatch_plan.cpp driver_life.cpp grid.cpp host_device.cpp shader_limits.cpp staged_stream.cpp
+  staging_pool.cpp transfer.cpp)
+reamp_add_folder(reamp_runtime_objects devices drivers.cpp installed_drivers.cpp)
+reamp_add_folder(reamp_runtime_objects devices/checked checked_device.cpp)
+reamp_add_folder(reamp_runtime_objects devices/cuda
+  context.cpp cuda_device.cpp cuda_stream.cpp dma.cpp driver_api.cpp resources.cpp)
+reamp_add_folder(reamp_runtime_objects devices/opencl
+  api.cpp context.cpp opencl_device.cpp opencl_stream.cpp program.cpp resources.cpp transfers.cpp)
+reamp_add_folder(reamp_runtime_objects devices/simd simd_device.cpp simd_level.cpp)
+reamp_add_folder(reamp_runtime_objects devices/vulkan
+  api.cpp context.cpp description.cpp descriptors.cpp float_controls.cpp instance.cpp memory.cpp program.cpp
+  timeline.cpp unpacker.cpp vulkan_device.cpp vulkan_stream.cpp)
+reamp_add_folder(reamp_runtime_objects support
+  cpu_budget.cpp disk_cache.cpp environment.cpp fork.cpp thread_pool.cpp)
 target_link_libraries(reamp_runtime_objects PRIVATE reamp_image)
 target_include_directories(reamp_runtime_objects SYSTEM PRIVATE "${REAMP_OPENCL_HEADERS}" "${REAMP_VULKAN_HEADERS}")
 target_compile_definitions(reamp_runtime_objects PRIVATE
