@@ -175,6 +175,10 @@ REAMP_API reamp_status reamp_source_create_array(reamp_queue* queue, uint64_t si
 REAMP_API reamp_status reamp_source_create_staging(reamp_queue* queue, reamp_queue* associated, uint64_t size,
                                                    reamp_source** source);
 
+/* Makes a new array hold a texture, which kernels use only on its own queue, even through a view. Unless
+ * `read_write` is set, a launch refuses a kernel that both reads and writes it through one capture. */
+REAMP_API void reamp_source_make_texture(reamp_source* source, int read_write);
+
 /* Both accept NULL. reamp/host_access.h has inline forms that need no atomic operation. */
 REAMP_API void reamp_source_retain(reamp_source* source);
 REAMP_API void reamp_source_release(reamp_source* source);

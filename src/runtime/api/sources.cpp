@@ -38,6 +38,10 @@ reamp_status reamp_source_create_staging(reamp_queue* queue, reamp_queue* associ
   });
 }
 
+void reamp_source_make_texture(reamp_source* source, int readWrite) {
+  static_cast<Source*>(source)->makeTexture(readWrite != 0);
+}
+
 void reamp_source_retain(reamp_source* source) {
   if (source)
     addReference(*source);

@@ -41,6 +41,9 @@ Capture readCapture(const Kernel& kernel, const image::Slot& slot, const char* c
   try {
     const reamp_view_ref ref = {view, slot.rank, slot.elementSize};
     Source& source = sourceOf(ref);
+    if (slot.read && slot.written && !source.allowsReadWrite())
+      fail(REAMP_UNSUPPORTED, "texture::set, and both reading and writing one texture, need 32 bits per "
+                              "scalar element; write through a texture_view that the kernel does not read");
     // The compiler calls a slot written when it cannot rule that out.
     bool writes = slot.written && source.isWritable();
     return {view,    &source, Layout::of(ref, source.size()), slot.read || slot.written, writes, 0,
@@ -55,7 +58,8 @@ Queue& chooseQueue(const LaunchRequest& request, Kernel& kernel, std::span<const
   for (size_t i = 0; i < captures.size(); ++i) {
     const image::Slot& slot = kernel.image().slots[i];
     Queue* home = captures[i].source->homeQueue();
-    if (slot.kind != image::CaptureKind::ArrayReference || !home || home == queue)
+    bool isTexture = captures[i].source->isTexture();
+    if ((slot.kind != image::CaptureKind::ArrayReference && !isTexture) || !home || home == queue)
       continue;
     if (!queue) {
       queue = home;
@@ -65,8 +69,9 @@ Queue& chooseQueue(const LaunchRequest& request, Kernel& kernel, std::span<const
     if (!request.queue)
       kernel.checkSupport(home->accelerator());
     fail(REAMP_INVALID_ARGUMENT, "concurrency::parallel_for_each: ", kernel.describe(),
-         " captures the array '", slot.name, "', which lives on another accelerator_view (of ",
-         home->accelerator().info().path, ") than the launch (of ", queue->accelerator().info().path, ")");
+         isTexture ? " captures the texture '" : " captures the array '", slot.name,
+         "', which lives on another accelerator_view (of ", home->accelerator().info().path,
+         ") than the launch (of ", queue->accelerator().info().path, ")");
   }
   return queue ? *queue : request.defaultQueue();
 }

@@ -46,6 +46,15 @@ public:
   Place home() const { return homeQueue() ? placeOf(homeQueue()->accelerator()) : nullptr; }
   reamp_access cpuAccess() const { return cpuAccess_; }
 
+  /// Only before the source is shared.
+  void makeTexture(bool allowsReadWrite) {
+    isTexture_ = true;
+    allowsReadWrite_ = allowsReadWrite;
+  }
+  bool isTexture() const { return isTexture_; }
+  /// Whether a kernel may both read and write through one capture.
+  bool allowsReadWrite() const { return allowsReadWrite_; }
+
   /// Whether the host may do anything to any byte at once. That needs no lock, and no change of state.
   bool isHostOnly() const { return isHostOnly_.load(std::memory_order_acquire); }
   uint32_t hostStamp() const { return __atomic_load_n(&head.host_stamp, __ATOMIC_ACQUIRE); }
@@ -103,6 +112,8 @@ private:
   std::atomic<bool> isHostOnly_{false};
   bool isOverHost_ = false;
   bool isWritable_ = true;
+  bool isTexture_ = false;
+  bool allowsReadWrite_ = true;
   reamp_access cpuAccess_ = REAMP_ACCESS_READ_WRITE;
   uint64_t size_;
   uint64_t id_;

@@ -5,6 +5,7 @@
 #include "compiler/frontend/amp/type_rules.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Mangle.h>
 #include <clang/AST/RecordLayout.h>
@@ -76,6 +77,19 @@ private:
                            : static_cast<unsigned>(context_.getTypeSizeInChars(element).getQuantity()),
         .isConst = isConst || element.isConstQualified(),
     });
+    applyDeclaredStorage(*container.getSpecializedTemplate()->getTemplatedDecl()->getMostRecentDecl(),
+                         captures.back());
+  }
+
+  /// A texture does not store its texels as its template arguments say. Its annotation gives the rank and
+  /// the element size of the view that it begins with.
+  void applyDeclaredStorage(const CXXRecordDecl& container, Capture& capture) const {
+    for (const AnnotateAttr* annotation : container.specific_attrs<AnnotateAttr>()) {
+      if (annotation->args_size() != 2)
+        continue;
+      capture.rank = annotation->args_begin()[0]->EvaluateKnownConstInt(context_).getZExtValue();
+      capture.elementSize = annotation->args_begin()[1]->EvaluateKnownConstInt(context_).getZExtValue();
+    }
   }
 
   const ASTContext& context_;

@@ -68,9 +68,24 @@ bool isLookedUp(const TokenEditor& tokens, size_t name, Bracket bracket) {
   return !(bracket == Bracket::Class && mayStartMember && startsTemplateCall(tokens, name + 1));
 }
 
-bool isAmpTemplate(const NamedDecl* found) {
-  const auto* space = dyn_cast<NamespaceDecl>(found->getUnderlyingDecl()->getDeclContext());
-  return isa<ClassTemplateDecl>(found->getUnderlyingDecl()) && space && space->getName() == "Concurrency";
+/// `norm` is also a common name for a variable, so this accepts only what cannot be its declaration.
+bool isUseOfNorm(const TokenEditor& tokens, size_t name, Bracket bracket) {
+  const Token& before = tokens[name - 1];
+  const Token& after = tokens[name + 1];
+  if (before.is(tok::kw_typename) || !isLookedUp(tokens, name, Bracket::None))
+    return false;
+  return before.isOneOf(tok::less, tok::kw_typedef) || (before.is(tok::l_paren) && after.is(tok::r_paren)) ||
+         after.isOneOf(tok::identifier, tok::kw_const, tok::amp, tok::star, tok::greater,
+                       tok::greatergreater) ||
+         (after.is(tok::l_paren) && startsCall(tokens, name, bracket));
+}
+
+bool isAmpType(const NamedDecl* found) {
+  const NamedDecl* declaration = found->getUnderlyingDecl();
+  const auto* space = dyn_cast<NamespaceDecl>(declaration->getDeclContext());
+  if (space && space->getName() == "graphics")
+    space = dyn_cast<NamespaceDecl>(space->getParent());
+  return isa<ClassTemplateDecl, TypeDecl>(declaration) && space && space->getName() == "Concurrency";
 }
 
 bool isRival(const NamedDecl* found) {
@@ -89,6 +104,7 @@ bool holds(const IdentifierTable& table, const IdentifierInfo& name) {
 
 void NameClashes::markUses(TokenEditor& tokens) {
   bool hasLibraryIndex = false;
+  bool hasShortVectors = false;
   bool usesStd = false;
   std::vector<Bracket> brackets{Bracket::None};
   for (size_t position = 0; position < tokens.size(); ++position) {
@@ -107,6 +123,11 @@ void NameClashes::markUses(TokenEditor& tokens) {
       hasLibraryIndex = hasLibraryIndex || declaresLibraryIndex(tokens, position);
     } else if (name == "std") {
       usesStd = usesStd || (tokens[position + 1].is(tok::semi) && tokens[position - 1].is(tok::kw_namespace));
+    } else if (name == "unorm_4") {
+      hasShortVectors = true;
+    } else if (name == "norm" && hasShortVectors && usesStd &&
+               isUseOfNorm(tokens, position, brackets.back())) {
+      tokens.rename(position, beforeLess_.get(name));
     }
     if (name == "index" ? !hasLibraryIndex : !usesStd || (name != "array" && name != "extent"))
       continue;
@@ -126,10 +147,10 @@ bool NameClashes::LookupUnqualified(LookupResult& result, Scope* scope) {
   Sema& sema = result.getSema();
   result.setLookupName(&sema.Context.Idents.get(name->getName()));
   sema.LookupName(result, scope);
-  if (result.isAmbiguous() && llvm::any_of(result, isAmpTemplate)) {
+  if (result.isAmbiguous() && llvm::any_of(result, isAmpType)) {
     LookupResult::Filter filter = result.makeFilter();
     while (filter.hasNext())
-      if (const NamedDecl* found = filter.next(); isCall ? isAmpTemplate(found) : isRival(found))
+      if (const NamedDecl* found = filter.next(); isCall ? isAmpType(found) : isRival(found))
         filter.erase();
     filter.done();
   }

@@ -1,5 +1,6 @@
 // After `using namespace concurrency`, AMP's names meet some that Visual C++ would not have declared: the C
-// library's index(), and with `using namespace std` the std::array and std::extent that amp.h brings along.
+// library's index(), and with `using namespace std` the std::array and std::extent that amp.h brings along,
+// and the std::norm of <complex>.
 #pragma once
 
 #include <clang/Basic/IdentifierTable.h>

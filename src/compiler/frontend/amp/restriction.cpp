@@ -63,6 +63,7 @@ bool isInLibraryHeader(const SourceManager& sources, SourceLocation location) {
   StringRef file = place.isValid() ? place.getFilename() : "";
   StringRef folder = llvm::sys::path::parent_path(file);
   folder.consume_back("/detail");
+  folder.consume_back("/graphics");
   return file.ends_with(".h") && llvm::sys::path::filename(folder) == "reamp";
 }
 
