@@ -18,9 +18,9 @@ reamp_add_folder(reamp_backend targets/cpu
 reamp_add_folder(reamp_backend targets/ptx
   nvvm_lowering.cpp ptx_target.cpp)
 reamp_add_folder(reamp_backend targets/shader
-  dialect.cpp exact_math.cpp expansions.cpp expressions.cpp folding.cpp launch_values.cpp legalize.cpp
-  plain_flow.cpp printer.cpp shader_form.cpp shader_target.cpp spirv.cpp variables.cpp widening.cpp
-  word_memory.cpp)
+  dialect.cpp exact_math.cpp expansions.cpp expressions.cpp fences.cpp folding.cpp launch_values.cpp
+  legalize.cpp load_batches.cpp plain_flow.cpp printer.cpp shader_form.cpp shader_target.cpp spirv.cpp
+  variables.cpp widening.cpp word_memory.cpp)
 target_link_libraries(reamp_backend PUBLIC reamp_image Reamp::llvm PRIVATE Reamp::glslang)
 target_compile_definitions(reamp_backend PRIVATE REAMP_LIBCLC="${REAMP_LIBCLC}")
 

@@ -12,10 +12,9 @@
 //   lies wholly beyond it.
 // - A tiled kernel takes one group of the tile's shape for each tile.
 // - A folded variant takes one group of (any number, 1, 1) threads for each tile, and no group memory. It
-// needs
-//   a scratch buffer, with any contents, of Code::scratchSize bytes for each group of one dispatch, and at
-//   most kMaxScratchBytes in all. It stands after the plain variant if the tile exceeds one of the two sizes
-//   below.
+//   needs a scratch buffer, with any contents, of Code::scratchSize bytes for each group of one dispatch, and
+//   at most kMaxScratchBytes in all. It stands after the plain variant if the tile exceeds one of the two
+//   sizes below.
 #pragma once
 
 #include "image/kernel_image.h"

@@ -197,6 +197,12 @@ Value* emitPlainAccess(IRBuilderBase& builder, const Access& access, Value* addr
       builder.CreateAtomicCmpXchg(address, access.expected, access.value, alignment, relaxed, relaxed), 0);
 }
 
+Value* emitArgumentLoad(IRBuilderBase& builder, Value* block, Type* type, uint64_t offset) {
+  LoadInst* load = builder.CreateLoad(type, builder.CreateInBoundsPtrAdd(block, builder.getInt64(offset)));
+  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  return load;
+}
+
 void replaceInstruction(Instruction* old, Value* replacement) {
   if (!old->use_empty())
     old->replaceAllUsesWith(replacement);

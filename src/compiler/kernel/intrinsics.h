@@ -71,6 +71,10 @@ llvm::Value* emitAsWords(llvm::IRBuilderBase& builder, const Access& access);
 llvm::Value* emitPlainAccess(llvm::IRBuilderBase& builder, const Access& access, llvm::Value* address,
                              bool isShared);
 
+/// Emits a read of the argument block at `block`, for a target that has addresses.
+llvm::Value* emitArgumentLoad(llvm::IRBuilderBase& builder, llvm::Value* block, llvm::Type* type,
+                              uint64_t offset);
+
 /// Replaces `old` by `replacement`, which may be null if `old` has no value.
 void replaceInstruction(llvm::Instruction* old, llvm::Value* replacement);
 

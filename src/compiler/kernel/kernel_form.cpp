@@ -1,5 +1,7 @@
 #include "compiler/kernel/kernel_form.h"
 
+#include "compiler/kernel/intrinsics.h"
+
 #include "compiler/kernel/importer.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -12,6 +14,18 @@ KernelForm KernelForm::clone() const {
   copy->setTargetTriple(module->getTargetTriple());
   llvm::Function* copiedEntry = Importer(*copy).import(*entry);
   return {std::move(copy), copiedEntry, roots, image};
+}
+
+bool KernelForm::splitWideAccesses(RootKind kind) {
+  bool hasAny = false;
+  forEachAccess(*entry, [&](llvm::CallInst& call, const Access& access) {
+    if (roots[access.root].kind != kind || access.size() != 8)
+      return;
+    llvm::IRBuilder<> builder(&call);
+    replaceInstruction(&call, emitAsWords(builder, access));
+    hasAny = true;
+  });
+  return hasAny;
 }
 
 std::vector<llvm::Function*> KernelForm::functions() const {

@@ -32,6 +32,9 @@ struct KernelForm {
   /// A copy that a target may change.
   KernelForm clone() const;
 
+  /// Makes two accesses of 32 bits out of each of 64 in such roots. Returns whether there were any.
+  bool splitWideAccesses(RootKind kind);
+
   std::vector<llvm::Function*> functions() const;
   unsigned tileThreads() const { return image.tile[0] * image.tile[1] * image.tile[2]; }
 };

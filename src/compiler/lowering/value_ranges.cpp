@@ -43,14 +43,18 @@ ConstantRange ValueRanges::ofPhi(PHINode& phi, unsigned depth) {
     return assumption->second;
   unsigned bits = phi.getType()->getIntegerBitWidth();
   ConstantRange natural = ConstantRange::getNonEmpty(APInt::getZero(bits), APInt::getSignedMinValue(bits));
-  ConstantRange claim = known(&phi, phi.getParent()->getTerminator()).intersectWith(natural);
+  auto allowedOnEdge = [&](BasicBlock* from) {
+    return conditions_.getConstantRangeOnEdge(phi.getIncomingValueForBlock(from), from, phi.getParent());
+  };
+  ConstantRange claim = ConstantRange::getEmpty(bits);
+  for (BasicBlock* from : phi.blocks())
+    claim = claim.unionWith(allowedOnEdge(from).intersectWith(natural));
   assumed_.try_emplace(&phi, claim);
-  bool holds = phi.getNumIncomingValues() <= 2 && all_of(phi.blocks(), [&](BasicBlock* from) {
-                 Value* incoming = phi.getIncomingValueForBlock(from);
-                 return claim.contains(
-                     at(incoming, from->getTerminator(), depth + 1)
-                         .intersectWith(conditions_.getConstantRangeOnEdge(incoming, from, phi.getParent())));
-               });
+  bool holds =
+      phi.getNumIncomingValues() <= 2 && all_of(phi.blocks(), [&](BasicBlock* from) {
+        return claim.contains(at(phi.getIncomingValueForBlock(from), from->getTerminator(), depth + 1)
+                                  .intersectWith(allowedOnEdge(from)));
+      });
   assumed_.erase(&phi);
   return holds ? claim : ConstantRange::getFull(bits);
 }

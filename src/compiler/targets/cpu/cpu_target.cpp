@@ -31,11 +31,7 @@ unsigned chooseWidth(const KernelForm& kernel, const CpuLevel& level, unsigned l
 void prepare(KernelForm& kernel) {
   for (Function* function : kernel.functions())
     expandNativeMath(*function);
-  forEachAccess(*kernel.entry, [&](CallInst& call, const Access& access) {
-    IRBuilder<> builder(&call);
-    if (kernel.roots[access.root].kind == RootKind::Private && access.size() == 8)
-      replaceInstruction(&call, emitAsWords(builder, access));
-  });
+  kernel.splitWideAccesses(RootKind::Private);
 }
 
 class CpuEmitter {

@@ -18,11 +18,4 @@ std::optional<Shape> seedShape(const Frame& frame, const Value* value) {
   return std::nullopt;
 }
 
-Value* loadArgument(IRBuilderBase& builder, const Frame& frame, Type* type, uint64_t offset) {
-  LoadInst* load =
-      builder.CreateLoad(type, builder.CreateInBoundsPtrAdd(frame.arguments, builder.getInt64(offset)));
-  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
-  return load;
-}
-
 } // namespace reamp::compiler

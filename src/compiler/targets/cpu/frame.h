@@ -44,7 +44,4 @@ struct Frame {
 /// The shape of a value that does not follow from its operands' shapes.
 std::optional<Shape> seedShape(const Frame& frame, const llvm::Value* value);
 
-llvm::Value* loadArgument(llvm::IRBuilderBase& builder, const Frame& frame, llvm::Type* type,
-                          uint64_t offset);
-
 } // namespace reamp::compiler

@@ -45,8 +45,8 @@ private:
   Value* startOfRoot(const Frame& frame) {
     switch (root_.kind) {
     case RootKind::Slot:
-      return loadArgument(lanes_, frame, lanes_.getPtrTy(),
-                          image::bindingOffset(access_.root - image::kFirstSlotRoot));
+      return emitArgumentLoad(lanes_, frame.arguments, lanes_.getPtrTy(),
+                              image::bindingOffset(access_.root - image::kFirstSlotRoot));
     case RootKind::Constant:
       return frame.tables[access_.root];
     case RootKind::Tile:

@@ -195,7 +195,7 @@ private:
     case Op::TileId:
       return frame_.tileIds[selectorOf(&instruction)];
     case Op::Argument:
-      return loadArgument(lanes_, frame_, instruction.getType(), selectorOf(&instruction));
+      return emitArgumentLoad(lanes_, frame_.arguments, instruction.getType(), selectorOf(&instruction));
     case Op::Recall:
       return emitRecall(lanes_, frame_, frame_.kept[selectorOf(&instruction)]);
     case Op::Keep:

@@ -113,10 +113,7 @@ private:
   }
 
   Value* argument(Type* type, uint64_t offset) {
-    LoadInst* load =
-        builder_.CreateLoad(type, builder_.CreateInBoundsPtrAdd(arguments_, builder_.getInt64(offset)));
-    load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(module_.getContext(), {}));
-    return load;
+    return emitArgumentLoad(builder_, arguments_, type, offset);
   }
 
   /// Returns whether the thread lies in the domain.

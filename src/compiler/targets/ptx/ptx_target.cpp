@@ -15,19 +15,6 @@ using namespace llvm;
 namespace reamp::compiler {
 namespace {
 
-bool isWideBufferAccess(const KernelForm& kernel, const Access& access) {
-  return kernel.roots[access.root].kind == RootKind::Slot && access.size() == 8;
-}
-
-/// `reinterpret_as` can put a double at an odd word, and a misaligned access stops the GPU.
-void splitWideBufferAccesses(KernelForm& kernel) {
-  forEachAccess(*kernel.entry, [&](CallInst& call, const Access& access) {
-    IRBuilder<> builder(&call);
-    if (isWideBufferAccess(kernel, access))
-      replaceInstruction(&call, emitAsWords(builder, access));
-  });
-}
-
 /// Asked to store the low part of a register that holds a real, NVIDIA's assembler converts the number
 /// instead of taking its bits. After a move it does as it should.
 void moveBitsOfReals(Function& function) {
@@ -46,18 +33,15 @@ void moveBitsOfReals(Function& function) {
   }
 }
 
-image::Code emitVariant(const KernelForm& original, uint32_t assumptions, const StageObserver& observe) {
+image::Code emitVariant(KernelForm kernel, uint32_t assumptions, const StageObserver& observe) {
   // Maxwell is the oldest generation that current drivers compile for.
   TargetMachine& machine = targetMachine("nvptx64-nvidia-cuda", "sm_52", "+ptx60");
-  KernelForm kernel = original.clone();
   Module& module = *kernel.module;
   StripDebugInfo(module);
   module.setModuleIdentifier("reamp");
   module.setSourceFileName("reamp");
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
-  if (!(assumptions & image::AlignedSlots))
-    splitWideBufferAccesses(kernel);
 
   image::Code code;
   code.target = image::Target::Ptx;
@@ -86,14 +70,12 @@ image::Code emitVariant(const KernelForm& original, uint32_t assumptions, const 
 } // namespace
 
 std::vector<image::Code> emitPtx(const KernelForm& kernel, const StageObserver& observe) {
-  bool hasWideAccess = false;
-  forEachAccess(*kernel.entry, [&](CallInst&, const Access& access) {
-    hasWideAccess |= isWideBufferAccess(kernel, access);
-  });
+  // `reinterpret_as` can put a double at an odd word, and a misaligned access stops the GPU.
+  KernelForm general = kernel.clone();
   std::vector<image::Code> variants;
-  if (hasWideAccess)
-    variants.push_back(emitVariant(kernel, image::AlignedSlots, observe));
-  variants.push_back(emitVariant(kernel, 0, observe));
+  if (general.splitWideAccesses(RootKind::Slot))
+    variants.push_back(emitVariant(kernel.clone(), image::AlignedSlots, observe));
+  variants.push_back(emitVariant(std::move(general), 0, observe));
   return variants;
 }
 

@@ -34,6 +34,8 @@ uint32_t findFeatures(const KernelForm& kernel) {
 ShaderForm legalize(const KernelForm& kernel, Variant variant, const Abilities& abilities) {
   ShaderForm shader{kernel.clone(), {}, {}};
   StripDebugInfo(*shader.kernel.module);
+  narrowBarriers(shader);
+  batchLoads(shader);
   lowerMemory(shader);
   if (variant == Variant::Folded)
     foldTile(shader);

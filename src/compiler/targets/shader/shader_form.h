@@ -4,8 +4,7 @@
 // - Arithmetic is on i32, i64, float and double, and logic on i1. An integer of another width is only
 //   truncated to, zero-extended, chosen and passed on, so a writer keeps it in the next wider type.
 // - There is no signed remainder, sign extension from below i32, or cast between i64 and double's bits.
-// Floats
-//   compare as in C.
+//   Floats compare as in C.
 // - Of LLVM's intrinsics these remain: the minima and maxima, fabs, floor, ceil, trunc, rint, fma, fmuladd, a
 //   sqrt that need not round correctly, and ctlz and ctpop of i32. Of the kernel form's operations: Barrier,
 //   Fence and Native.

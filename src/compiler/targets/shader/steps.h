@@ -5,6 +5,14 @@
 
 namespace reamp::compiler::shader {
 
+/// Lets a barrier order buffers only where that can matter, since it costs a GPU time, and sets
+/// ShaderForm::sharesBuffers.
+void narrowBarriers(ShaderForm& shader);
+
+/// Starts independent loads from buffers together, under one guard. Drivers move no load past a guard or a
+/// store, so each would wait out its own latency.
+void batchLoads(ShaderForm& shader);
+
 /// Turns roots into arrays of words. Values of the argument block become ShaderOp::InlineWord with their
 /// place in the block, until placeArguments.
 void lowerMemory(ShaderForm& shader);

@@ -3,9 +3,7 @@
 #include "image/launch_abi.h"
 #include "image/shader_abi.h"
 
-#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/CFG.h>
 
 using namespace llvm;
 
@@ -17,27 +15,6 @@ StringRef ownName(const Root& root) {
   StringRef name = root.name;
   name = name.substr(name.rfind(':') + 1);
   return root.kind == RootKind::Slot ? name : name.split('.').first;
-}
-
-bool writesBuffer(const Instruction& instruction, const KernelForm& kernel) {
-  auto access = Access::of(&instruction);
-  return access && access->op != Op::Load && kernel.roots[access->root].kind == RootKind::Slot;
-}
-
-bool sharesBuffers(const KernelForm& kernel) {
-  df_iterator_default_set<BasicBlock*> seen;
-  for (CallInst* fence : findOps(*kernel.entry, {Op::Barrier, Op::Fence})) {
-    if (!(selectorOf(fence) & FenceGlobal))
-      continue;
-    auto writes = [&](const Instruction& each) { return writesBuffer(each, kernel); };
-    if (std::any_of(fence->getParent()->begin(), fence->getIterator(), writes))
-      return true;
-    for (BasicBlock* predecessor : predecessors(fence->getParent()))
-      for (BasicBlock* earlier : inverse_depth_first_ext(predecessor, seen))
-        if (any_of(*earlier, writes))
-          return true;
-  }
-  return false;
 }
 
 Value* updated(Term old, const Access& access, Term value, Term expected) {
@@ -203,7 +180,6 @@ private:
 } // namespace
 
 void lowerMemory(ShaderForm& shader) {
-  shader.sharesBuffers = sharesBuffers(shader.kernel);
   MemoryLowering lowering(shader);
   rewriteInstructions(shader.kernel.functions(), std::bind_front(&MemoryLowering::lower, &lowering));
 }

@@ -105,6 +105,10 @@ Description describeDevice(const InstanceApi& api, VkPhysicalDevice device) {
     ask(pci, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT);
   api.vkGetPhysicalDeviceProperties2(device, &all);
   description.floatControls.pNext = nullptr;
+  // NVIDIA rounds to nearest unasked. When asked, it keeps denormals in sums and products but not in
+  // comparisons and fma, and that mixture breaks code which is right with either.
+  if (properties.vendorID == kNvidia && !description.floatControls.shaderDenormPreserveFloat32)
+    description.floatControls.shaderRoundingModeRTEFloat32 = VK_FALSE;
   if (hasPci)
     pciAddress = listed(std::array{pci.pciDomain, pci.pciBus, pci.pciDevice, pci.pciFunction});
 
