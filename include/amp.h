@@ -8,6 +8,7 @@
 #include <reamp/array_view.h>
 #include <reamp/atomics.h>
 #include <reamp/copy.h>
+#include <reamp/debug.h>
 #include <reamp/direct3d_intrinsics.h>
 #include <reamp/parallel_for_each.h>
 #endif

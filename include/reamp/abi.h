@@ -1,4 +1,4 @@
-/* The two layouts that compiled programs share with the runtime. Stored objects depend on them. */
+/* The layouts that compiled programs share with the runtime. Stored objects depend on them. */
 #ifndef REAMP_ABI_H
 #define REAMP_ABI_H
 
@@ -30,5 +30,53 @@ typedef struct reamp_kernel {
   void (*const* native_code)(void); /* the CPU entry points, which the image numbers */
   void** runtime_state;             /* one word, null at first, for the runtime's own use */
 } reamp_kernel;
+
+/* A kernel that prints or fails gets a log, which is an array of reamp_message. Its element 0 holds the
+ * reamp_message_counts. Failures have their own part, so that no amount of printing hides one. */
+#define REAMP_FIRST_FAILURE 1u
+#define REAMP_MOST_FAILURES 1024u
+#define REAMP_FIRST_PRINT (REAMP_FIRST_FAILURE + REAMP_MOST_FAILURES)
+#define REAMP_MOST_PRINTS 262144u
+#define REAMP_MOST_MESSAGE_ARGUMENTS 6u
+
+typedef enum reamp_message_kind {
+  REAMP_MESSAGE_PRINT,
+  REAMP_MESSAGE_ERROR,
+  REAMP_MESSAGE_ABORT,
+  REAMP_MESSAGE_ASSERTION
+} reamp_message_kind;
+
+typedef enum reamp_argument_type {
+  REAMP_ARGUMENT_INT32,
+  REAMP_ARGUMENT_UINT32,
+  REAMP_ARGUMENT_INT64,
+  REAMP_ARGUMENT_UINT64,
+  REAMP_ARGUMENT_FLOAT,
+  REAMP_ARGUMENT_DOUBLE,
+  REAMP_ARGUMENT_TEXT
+} reamp_argument_type;
+
+typedef struct reamp_message_argument {
+  uint32_t type;
+  uint32_t low, high;
+} reamp_message_argument;
+
+/* Texts are numbers in the kernel image's list. */
+typedef struct reamp_message {
+  uint32_t kind;
+  uint32_t call_site;
+  uint32_t format;
+  uint32_t thread[3]; /* along the launch's axes */
+  uint32_t argument_count;
+  reamp_message_argument arguments[REAMP_MOST_MESSAGE_ARGUMENTS];
+} reamp_message;
+
+typedef struct reamp_message_count {
+  uint32_t kept, lost;
+} reamp_message_count;
+
+typedef struct reamp_message_counts {
+  reamp_message_count prints, failures;
+} reamp_message_counts;
 
 #endif

@@ -6,7 +6,7 @@ reamp_add_folder(reamp_backend kernel
   importer.cpp intrinsics.cpp kernel_form.cpp passes.cpp verifier.cpp)
 reamp_add_folder(reamp_backend lowering
   block_operations.cpp bound_accesses.cpp builtins.cpp call_graph.cpp describe_kernel.cpp edge_cases.cpp
-  extract_kernel.cpp hidden_memory.cpp inlining.cpp lower_kernel.cpp lowering.cpp math_library.cpp
+  extract_kernel.cpp hidden_memory.cpp inlining.cpp lower_kernel.cpp lowering.cpp math_library.cpp messages.cpp
   resolve_roots.cpp root_table.cpp scalar_code.cpp simplify.cpp unrolling.cpp value_ranges.cpp)
 reamp_add_folder(reamp_backend pipeline
   build_kernels.cpp descriptor.cpp stage_log.cpp)

@@ -23,9 +23,13 @@ void transfer(auto& io, MaybeConst<uint32_t> auto& number) {
   io(number);
 }
 
+void transfer(auto& io, MaybeConst<std::string> auto& text) {
+  io(text);
+}
+
 void transfer(auto& io, MaybeConst<Slot> auto& slot) {
   io(slot.name, slot.kind, slot.captureOffset, slot.viewOffset, slot.rank, slot.elementSize, slot.read,
-     slot.written);
+     slot.written, slot.alignment);
 }
 
 void transfer(auto& io, MaybeConst<Code> auto& code) {
@@ -37,7 +41,7 @@ void transfer(auto& io, MaybeConst<Code> auto& code) {
 void transfer(auto& io, MaybeConst<KernelImage> auto& image) {
   io(image.name, image.file, image.line, image.rank, image.tile[0], image.tile[1], image.tile[2],
      image.tileMemorySize, image.usesDouble, image.threadCost, image.argumentSize, image.domainOffset,
-     image.closureOffset, image.closureSize, image.slots, image.codes);
+     image.closureOffset, image.closureSize, image.slots, image.codes, image.texts);
 }
 
 class Writer {
@@ -117,6 +121,9 @@ bool fits(uint64_t offset, uint64_t size, uint64_t blockSize) {
 }
 
 void validate(const Slot& slot, const KernelImage& image) {
+  require(slot.alignment == 1 || slot.alignment == 2 || slot.alignment == 4, "a slot's alignment");
+  if (image.hasMessageLog() && &slot == &image.slots.back())
+    return require(slot.rank == 1 && slot.elementSize == sizeof(reamp_message), "the message log's shape");
   require(slot.kind == CaptureKind::View || slot.kind == CaptureKind::ArrayReference, "a slot's kind");
   require(slot.rank >= 1 && slot.rank <= kMaxRank, "a slot's rank");
   require(slot.elementSize > 0, "a slot's element size");

@@ -27,7 +27,11 @@ enum class Target : uint32_t {
 
 std::string_view targetName(Target target);
 
-enum class CaptureKind : uint32_t { View = 0, ArrayReference = 1 };
+enum class CaptureKind : uint32_t {
+  View = 0,
+  ArrayReference = 1,
+  MessageLog = 2, ///< Only as the last slot. The launch supplies it, and it has a binding but no view.
+};
 
 /// One array or view inside the kernel object. Slot i is root kFirstSlotRoot + i.
 ///
@@ -43,6 +47,7 @@ struct Slot {
   uint32_t elementSize = 4;
   bool read = false; ///< What the kernel's code really does, whatever the view's type allows.
   bool written = false;
+  uint32_t alignment = 1; ///< What the code needs the view's origin to be a multiple of: 1, 2 or 4.
 
   bool operator==(const Slot&) const = default;
 };
@@ -76,7 +81,7 @@ struct Code {
   // For shaders; see shader_abi.h.
   uint32_t features = 0;
   uint32_t groupMemorySize = 0;      ///< In bytes.
-  bool isFolded = false;             ///< Only for a device that cannot run the variant before it.
+  bool isFolded = false;             ///< Only for a device that cannot run the variant before it, if any.
   std::vector<uint32_t> inlineWords; ///< Places in the argument block, counted in words. Never empty.
   BlockPlace blockPlace = BlockPlace::None;
   std::string tables; ///< Constant data, in whole words.
@@ -102,8 +107,10 @@ struct KernelImage {
 
   std::vector<Slot> slots;
   std::vector<Code> codes;
+  std::vector<std::string> texts; ///< What the messages in the log refer to.
 
   bool isTiled() const { return tile[0] != 0; }
+  bool hasMessageLog() const { return !slots.empty() && slots.back().kind == CaptureKind::MessageLog; }
   bool operator==(const KernelImage&) const = default;
 };
 

@@ -14,7 +14,7 @@
 // - A folded variant takes one group of (any number, 1, 1) threads for each tile, and no group memory. It
 //   needs a scratch buffer, with any contents, of Code::scratchSize bytes for each group of one dispatch, and
 //   at most kMaxScratchBytes in all. It stands after the plain variant if the tile exceeds one of the two
-//   sizes below.
+//   sizes below, and alone if a thread may abort before a barrier.
 #pragma once
 
 #include "image/kernel_image.h"

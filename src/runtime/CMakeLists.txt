@@ -9,7 +9,7 @@ reamp_add_folder(reamp_runtime_objects api
   boundary.cpp devices.cpp events.cpp queues.cpp sources.cpp views.cpp)
 reamp_add_folder(reamp_runtime_objects core
   accelerator.cpp argument_block.cpp buffer_pool.cpp coherence.cpp copy.cpp event.cpp exit_rescue.cpp
-  host_access.cpp kernel.cpp launch.cpp layout.cpp pending_uses.cpp queue.cpp references.cpp region.cpp
+  host_access.cpp kernel.cpp launch.cpp layout.cpp message_format.cpp message_log.cpp pending_uses.cpp queue.cpp references.cpp region.cpp
   registry.cpp source.cpp storage.cpp)
 reamp_add_folder(reamp_runtime_objects device
   dispatch_plan.cpp driver_life.cpp grid.cpp host_device.cpp shader_limits.cpp staged_stream.cpp

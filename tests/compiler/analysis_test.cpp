@@ -1,8 +1,10 @@
 // Kernel tests show that results are right. These show that the analyses are also sharp, since a value that
 // is needlessly taken to vary costs only speed.
 #include "compiler/kernel/intrinsics.h"
+#include "compiler/lowering/value_ranges.h"
 #include "compiler/structure/stretches.h"
 #include "compiler/targets/cpu/frame.h"
+#include "compiler/targets/shader/steps.h"
 #include "parsed_kernel.h"
 
 #include <gmock/gmock.h>
@@ -128,6 +130,49 @@ TEST(Shapes, FollowIndexArithmetic) {
       {"loaded", "0"},      {"inside", "likely 0"}};
   for (auto [name, shape] : expected)
     EXPECT_EQ(analysis.shape(name), shape) << name;
+}
+
+TEST(ValueRanges, BoundACounterOnlyIfItCannotWrap) {
+  auto rangeWith = [](const std::string& step) {
+    ParsedKernel kernel(R"(
+      entry:
+        %id = call range(i32 0, 16) i32 @reamp.local_id.i32(i32 0)
+        br label %loop
+      loop:
+        %i = phi i32 [%id, %entry], [%next, %loop]
+        %next = add i32 %i, )" +
+                        step + R"(
+        %more = icmp slt i32 %next, 18
+        br i1 %more, label %loop, label %exit
+      exit:
+        ret void)");
+    return ValueRanges(*kernel.form.entry).at(kernel["i"], llvm::cast<llvm::Instruction>(kernel["next"]));
+  };
+  EXPECT_EQ(rangeWith("16").getUnsignedMax(), 17U);
+  EXPECT_TRUE(rangeWith("-1").getSignedMin().isNegative());
+  EXPECT_TRUE(rangeWith("2147483640").getSignedMin().isNegative());
+}
+
+TEST(Barriers, OrderBuffersOnlyBetweenAccessesThatMayConflict) {
+  // Each letter is a read, a write or a barrier, and the result has a 1 for each barrier that orders buffers.
+  auto ordering = [](std::string_view steps) {
+    std::string body;
+    for (char step : steps)
+      body += step == 'r'   ? "call i32 @reamp.load.i32(i32 2, i32 0, i32 9, i32 4, i32 0)\n"
+              : step == 'w' ? "call void @reamp.store.void(i32 2, i32 0, i32 9, i32 4, i32 0, i32 0)\n"
+                            : "call void @reamp.barrier.void(i32 3)\n";
+    ParsedKernel kernel(body + "ret void");
+    shader::ShaderForm form{kernel.form.clone(), {}, {}};
+    shader::narrowBarriers(form);
+    std::string result;
+    for (llvm::CallInst* barrier : findOps(*form.kernel.entry, {Op::Barrier}))
+      result += selectorOf(barrier) == FenceTile ? '0' : '1';
+    return result + (form.sharesBuffers ? " shared" : "");
+  };
+  EXPECT_EQ(ordering("r|r|"), "00");
+  EXPECT_EQ(ordering("r||w|"), "010");
+  EXPECT_EQ(ordering("|w||r"), "001 shared");
+  EXPECT_EQ(ordering("w|w"), "1 shared");
 }
 
 TEST(Stretches, KeepOnlyWhatCrossesABarrierAndIsNotRecomputed) {

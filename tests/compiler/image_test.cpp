@@ -17,6 +17,7 @@ KernelImage sampleImage() {
   image.closureOffset = 64;
   image.closureSize = 8;
   image.slots.push_back({"input", CaptureKind::ArrayReference, 0, 72, 2, 12, true, false});
+  image.texts = {"%d\n", ""};
   Code& code = image.codes.emplace_back();
   code.target = Target::Ptx;
   code.assumptions = AlignedSlots;

@@ -2,6 +2,8 @@ foreach(topic arithmetic atomics bounds control_flow pointers types views)
   reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17)
 endforeach()
 
+reamp_add_amp_test(kernels_debug SOURCES debug_test.cpp OPTIONS -std=c++17 LINK $<TARGET_FILE:GTest::gmock>)
+
 # These have the large tiles and the large grids.
 foreach(topic barriers domains operations)
   reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17

@@ -437,6 +437,20 @@ TEST(Fences, OrderGlobalMemoryAtABarrier) {
       [](Words& v, int, int n) { trade(v, 0, n); });
 }
 
+TEST(Fences, KeepAReadAheadOfAnotherThreadsWrite) {
+  Words words = randomWords(kTile * kTiles);
+  const Words before = words;
+  const array_view<unsigned> buffer(words);
+  parallel_for_each(
+      buffer.extent.tile<kTile>(), [=](Thread t) restrict(amp) {
+        const unsigned opposite = buffer[t.tile_origin + (kTile - 1 - t.local[0])];
+        t.barrier.wait();
+        t.barrier.wait();
+        buffer[t.global] = opposite;
+      });
+  expectEach(contents(buffer), [&](int i) { return before[i / kTile * kTile + kTile - 1 - i % kTile]; });
+}
+
 TEST(Fences, DoNotWaitAndSoMayDiverge) {
   expectTiles(
       [](Thread t, unsigned v, int) restrict(amp) {

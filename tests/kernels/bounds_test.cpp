@@ -304,6 +304,18 @@ TEST(OtherBounds, HoldForTileArrays) {
              [&](int i) { return inRange(indices[i]) ? (100 + indices[i]) * 1000 + 611 : 11; });
 }
 
+TEST(OtherBounds, HoldForEachOfSeveralLoadsInARow) {
+  const Fenced<int> source;
+  const array_view<int> view = source.view();
+  const auto actual = compute<int>(
+      kSize + 6, [=](int i) restrict(amp) {
+        return view[i - 5] + 3 * view[i - 3] + 5 * view[i - 1] + 7 * view[view[i - 3] - 99];
+      });
+  const auto at = [](int i) { return inRange(i) ? 100 + i : 0; };
+  expectEach(actual,
+             [&](int i) { return at(i - 5) + 3 * at(i - 3) + 5 * at(i - 1) + 7 * at(at(i - 3) - 99); });
+}
+
 TEST(OtherBounds, NullHoldsNothing) {
   const Fenced<int> source;
   const array_view<int> view = source.view();

@@ -34,6 +34,13 @@ unsigned __reamp_atomic_umax(void* target, unsigned value) restrict(amp);
 unsigned __reamp_atomic_exchange(void* target, unsigned value) restrict(amp);
 unsigned __reamp_atomic_compare_exchange(void* target, unsigned value, unsigned expected) restrict(amp);
 
+// The launch's log, and the numbers under which the kernel's image lists a string literal and the user's
+// line.
+struct reamp_message* __reamp_message_log() restrict(amp);
+unsigned __reamp_text(const char* literal) restrict(amp);
+unsigned __reamp_call_site() restrict(amp);
+void __reamp_end_thread() restrict(amp);
+
 // Approximations: one instruction on a GPU, a short polynomial on a CPU.
 float __reamp_native_sin(float x) restrict(amp);
 float __reamp_native_cos(float x) restrict(amp);

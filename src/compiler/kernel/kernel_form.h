@@ -28,6 +28,8 @@ struct KernelForm {
   std::vector<Root> roots;
   /// All of the kernel's image but its code.
   image::KernelImage image;
+  /// Whether a failing thread may end while the rest of its tile goes on to a barrier.
+  bool mayEndThreads = false;
 
   /// A copy that a target may change.
   KernelForm clone() const;

@@ -91,7 +91,16 @@ private:
     uint64_t elementSize = kernel_.image.slots[slot].elementSize;
     Value* count = emitOp(builder_, Op::Argument, builder_.getInt32Ty(),
                           image::bindingOffset(slot) + offsetof(image::SlotBinding, count));
-    if (auto element = matchElement(access.index, access.size()); element && element->scale == elementSize) {
+    auto element = matchElement(access.index, access.size());
+    if (auto* offset = dyn_cast<ConstantInt>(access.index);
+        offset && offset->getValue().ult(elementSize) &&
+        offset->getZExtValue() + access.size() <= elementSize)
+      element = {builder_.getInt32(0), false, elementSize, offset->getZExtValue()};
+    if (element && elementSize % element->scale == 0) {
+      if (uint32_t parts = elementSize / element->scale; parts > 1)
+        count = builder_.CreateMul(
+            builder_.CreateBinaryIntrinsic(Intrinsic::umin, count, builder_.getInt32(UINT32_MAX / parts)),
+            builder_.getInt32(parts));
       if (element->isSigned)
         count = builder_.CreateBinaryIntrinsic(Intrinsic::umin, count, builder_.getInt32(1U << 31));
       return useElement(access, *element, count);

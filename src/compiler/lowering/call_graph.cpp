@@ -30,7 +30,7 @@ private:
     Function* callee = call.getCalledFunction();
     if (!callee)
       return refuse(call, "a kernel cannot call through a pointer or make a virtual call [C3581]");
-    if (callee->isIntrinsic() || callee->getName().starts_with("reamp."))
+    if (callee->isIntrinsic() || callee->getName().starts_with("reamp.") || isMessageBuiltin(*callee))
       return;
     if (callee->isDeclaration())
       return refuse(call, "a kernel calls '" + readableName(*callee) +

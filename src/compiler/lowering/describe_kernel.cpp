@@ -19,6 +19,7 @@ void markSlots(KernelForm& kernel) {
     image::Slot& slot = kernel.image.slots[access.root - image::kFirstSlotRoot];
     slot.read |= access.op != Op::Store;
     slot.written |= access.op != Op::Load;
+    slot.alignment = std::max(slot.alignment, std::min(access.size(), 4U));
   });
 }
 

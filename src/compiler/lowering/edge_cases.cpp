@@ -110,6 +110,9 @@ void withdrawPromises(Function& function, bool mayFuse) {
   function.setAttributes(meaningfulAttributes(context, function.getAttributes(), function.arg_size()));
   function.addFnAttr(Attribute::NullPointerIsValid);
   function.setDoesNotThrow();
+  // A device may flush float denormals, so work on a float's bits must not become arithmetic.
+  function.addFnAttr(Attribute::NoImplicitFloat);
+  function.addFnAttr("denormal-fp-math-f32", "dynamic,dynamic");
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     if (auto* hint = dyn_cast<IntrinsicInst>(&instruction); hint && isOnlyAHint(*hint)) {
       hint->eraseFromParent();

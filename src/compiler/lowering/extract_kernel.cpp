@@ -3,13 +3,14 @@
 #include "image/launch_abi.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <reamp/abi.h>
 
 using namespace llvm;
 
 namespace reamp::compiler {
 namespace {
 
-image::KernelImage layOutArguments(const KernelSource& source) {
+image::KernelImage layOutArguments(const KernelSource& source, bool hasMessageLog) {
   image::KernelImage image;
   image.name = source.name;
   image.file = source.position.file;
@@ -18,7 +19,7 @@ image::KernelImage layOutArguments(const KernelSource& source) {
   image.tile = source.tile;
 
   const ClosureLayout& closure = source.closure;
-  image.domainOffset = image::bindingOffset(closure.captures.size());
+  image.domainOffset = image::bindingOffset(closure.captures.size() + hasMessageLog);
   image.closureOffset =
       alignTo(image.domainOffset + source.rank * sizeof(int32_t), image::kArgumentAlignment);
   image.closureSize = closure.size;
@@ -32,6 +33,9 @@ image::KernelImage layOutArguments(const KernelSource& source) {
     image.slots.push_back({capture.name, capture.kind, capture.offset, viewOffset, capture.rank,
                            capture.elementSize, false, false});
   }
+  if (hasMessageLog)
+    image.slots.push_back(
+        {.name = "messages", .kind = image::CaptureKind::MessageLog, .elementSize = sizeof(reamp_message)});
   image.argumentSize = alignTo(end, image::kArgumentAlignment);
   return image;
 }
@@ -54,17 +58,17 @@ Function* createEntry(Module& module, Function& body, const image::KernelImage& 
 
 KernelForm extractKernel(const Module& device, const KernelSource& source) {
   KernelForm kernel;
-  kernel.image = layOutArguments(source);
-  kernel.roots = {{RootKind::Null, "null", 0, ""},
-                  {RootKind::Arguments, "arguments", kernel.image.argumentSize, ""}};
-  for (const image::Slot& slot : kernel.image.slots)
-    kernel.roots.push_back({RootKind::Slot, slot.name, 0, ""});
-
   kernel.module = std::make_unique<Module>(source.name, device.getContext());
   kernel.module->setTargetTriple(device.getTargetTriple());
   // Without 16 among the native widths, the optimiser does not narrow arithmetic below 32 bits.
   kernel.module->setDataLayout("e-i64:64-i128:128-v16:16-v32:32-n32:64");
   Function* body = Importer(*kernel.module).import(*device.getFunction(source.entry));
+
+  kernel.image = layOutArguments(source, kernel.module->getFunction(kMessageLogName) != nullptr);
+  kernel.roots = {{RootKind::Null, "null", 0, ""},
+                  {RootKind::Arguments, "arguments", kernel.image.argumentSize, ""}};
+  for (const image::Slot& slot : kernel.image.slots)
+    kernel.roots.push_back({RootKind::Slot, slot.name, 0, ""});
   kernel.entry = createEntry(*kernel.module, *body, kernel.image);
   return kernel;
 }

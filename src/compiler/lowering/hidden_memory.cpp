@@ -164,8 +164,10 @@ private:
   /// What the launch will have put at `offset`, if that is a view's origin or a reference to an array.
   Value* capturedPointer(Value* arguments, uint64_t offset) {
     for (auto [number, slot] : enumerate(image_.slots)) {
+      if (slot.kind == image::CaptureKind::MessageLog)
+        continue;
       if (offset == slot.viewOffset)
-        return emitHidden(builder_, HiddenOp::Slot, builder_.getPtrTy(), builder_.getInt32(number));
+        return emitHiddenSlot(builder_, number);
       if (offset == image_.closureOffset + slot.captureOffset)
         return builder_.CreatePtrAdd(arguments, builder_.getInt64(slot.viewOffset));
     }
@@ -195,6 +197,10 @@ Value* emitHiddenAtomic(IRBuilderBase& builder, AtomicKind kind, Value* pointer,
   return emitHidden(builder, HiddenOp::Atomic, value->getType(),
                     {pointer, builder.getInt32(static_cast<unsigned>(kind)), value,
                      expected ? expected : builder.getInt32(0)});
+}
+
+Value* emitHiddenSlot(IRBuilderBase& builder, unsigned slot) {
+  return emitHidden(builder, HiddenOp::Slot, builder.getPtrTy(), builder.getInt32(slot));
 }
 
 void hideAddresses(Function& function) {

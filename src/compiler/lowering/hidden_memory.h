@@ -24,6 +24,8 @@ HiddenOp hiddenOpOf(const llvm::Value* value);
 llvm::Value* emitHiddenAtomic(llvm::IRBuilderBase& builder, AtomicKind kind, llvm::Value* pointer,
                               llvm::Value* value, llvm::Value* expected);
 
+llvm::Value* emitHiddenSlot(llvm::IRBuilderBase& builder, unsigned slot);
+
 /// Routes the source's comparisons and differences of pointers through HiddenOp::Address.
 void hideAddresses(llvm::Function& function);
 

@@ -19,10 +19,10 @@ struct Step {
 
 constexpr Step kSteps[] = {
     {"edge-cases", defineEdgeCases}, // before any optimisation, which would exploit them
-    {"math", linkMathLibrary},          {"builtins", lowerBuiltins},    {"call-graph", checkCallGraph},
-    {"inlined", inlineCalls},           {"simplified", simplifyKernel}, {"roots", resolveRoots},
-    {"bounds", boundAccesses},          {"scalars", finishScalarCode},  {"marks", describeKernel},
-    {"kernel-form", requireKernelForm},
+    {"math", linkMathLibrary},       {"builtins", lowerBuiltins},        {"call-graph", checkCallGraph},
+    {"inlined", inlineCalls},        {"messages", lowerMessages},        {"simplified", simplifyKernel},
+    {"roots", resolveRoots},         {"bounds", boundAccesses},          {"scalars", finishScalarCode},
+    {"marks", describeKernel},       {"kernel-form", requireKernelForm},
 };
 
 } // namespace

@@ -8,6 +8,7 @@ class MathLibrary;
 
 /// The global that stands for the argument block until pointers are resolved.
 constexpr llvm::StringLiteral kArgumentsName = "reamp.arguments";
+constexpr llvm::StringLiteral kMessageLogName = "__reamp_message_log";
 constexpr unsigned kTileAddressSpace = 3;
 
 /// One kernel on its way to kernel form.

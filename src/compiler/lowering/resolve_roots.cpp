@@ -175,8 +175,9 @@ private:
     RootKind kind = lowering_.kernel.roots[root].kind;
     if (kind != RootKind::Slot)
       return kind == RootKind::Tile || kind == RootKind::Private;
-    const Capture& capture = lowering_.source.closure.captures[root - image::kFirstSlotRoot];
-    return !capture.isConst || capture.kind == image::CaptureKind::ArrayReference;
+    unsigned slot = root - image::kFirstSlotRoot;
+    return lowering_.kernel.image.slots[slot].kind != image::CaptureKind::View ||
+           !lowering_.source.closure.captures[slot].isConst;
   }
 
   void emitAccess(const OpenAccess& open) {

@@ -19,12 +19,19 @@ void linkMathLibrary(Lowering& lowering);
 /// Turns what reamp/detail/intrinsics.h declares into operations, and tile_static variables into globals.
 void lowerBuiltins(Lowering& lowering);
 
+/// Whether it is one of those that lowerMessages replaces.
+bool isMessageBuiltin(const llvm::Function& function);
+
 /// Refuses what cannot be inlined: recursion, indirect calls and missing bodies.
 void checkCallGraph(Lowering& lowering);
 
 /// Inlines everything but large pure functions of scalars that are called often. Those would cost far more
 /// time in code generation than they save at run time.
 void inlineCalls(Lowering& lowering);
+
+/// Gives the debug functions their log and the numbers of their texts, and lets them end the thread. Only now
+/// do they know the user's line.
+void lowerMessages(Lowering& lowering);
 
 /// Moves variables into registers and unrolls short loops, each of which enables the other.
 void simplifyKernel(Lowering& lowering);

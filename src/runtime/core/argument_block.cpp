@@ -41,7 +41,8 @@ void ArgumentBlock::bind(const image::KernelImage& image, uint32_t index, const 
     store(image.closureOffset + slot.captureOffset,
           image::kernelPointer(image::kArgumentRoot, slot.viewOffset));
   }
-  store(slot.viewOffset, image::kernelPointer(image::kFirstSlotRoot + index, 0));
+  if (slot.kind != image::CaptureKind::MessageLog)
+    store(slot.viewOffset, image::kernelPointer(image::kFirstSlotRoot + index, 0));
 
   uint64_t origin = capture.view->origin.offset;
   image::SlotBinding binding{};

@@ -2,6 +2,7 @@
 
 #include "runtime/core/argument_block.h"
 #include "runtime/core/kernel.h"
+#include "runtime/core/message_log.h"
 #include "runtime/support/error.h"
 
 #include <algorithm>
@@ -33,17 +34,22 @@ void checkDomain(const Kernel& kernel, std::span<const int32_t> domain) {
              "; use pad() or truncate()");
 }
 
-Capture readCapture(const Kernel& kernel, const image::Slot& slot, const char* closure) {
+const reamp_view* capturedView(const image::Slot& slot, const char* closure) {
   const char* place = closure + slot.captureOffset;
-  const auto* view = reinterpret_cast<const reamp_view*>(place);
-  if (slot.kind == image::CaptureKind::ArrayReference)
-    view = *reinterpret_cast<const reamp_view* const*>(place);
+  return slot.kind == image::CaptureKind::ArrayReference ? *reinterpret_cast<const reamp_view* const*>(place)
+                                                         : reinterpret_cast<const reamp_view*>(place);
+}
+
+Capture readCapture(const Kernel& kernel, const image::Slot& slot, const reamp_view* view) {
   try {
     const reamp_view_ref ref = {view, slot.rank, slot.elementSize};
     Source& source = sourceOf(ref);
     if (slot.read && slot.written && !source.allowsReadWrite())
       fail(REAMP_UNSUPPORTED, "texture::set, and both reading and writing one texture, need 32 bits per "
                               "scalar element; write through a texture_view that the kernel does not read");
+    if ((view->origin.offset & (slot.alignment - 1)) != 0)
+      fail(REAMP_INVALID_ARGUMENT,
+           "reinterpret_as has left its elements at a byte that is not a multiple of ", slot.alignment);
     // The compiler calls a slot written when it cannot rule that out.
     bool writes = slot.written && source.isWritable();
     return {view,    &source, Layout::of(ref, source.size()), slot.read || slot.written, writes, 0,
@@ -173,11 +179,19 @@ void launch(const LaunchRequest& request) {
          request.closure.size(), " bytes");
   checkDomain(kernel, request.domain);
 
+  std::unique_ptr<MessageLog> log;
+  if (image.hasMessageLog()) [[unlikely]]
+    log = std::make_unique<MessageLog>();
+
   InlineArray<Capture, kUsualCaptures> storage(image.slots.size());
   std::span<Capture> captures = storage.items();
   for (size_t i = 0; i < captures.size(); ++i) {
+    const image::Slot& slot = image.slots[i];
+    const reamp_view* view = slot.kind == image::CaptureKind::MessageLog
+                                 ? log->view()
+                                 : capturedView(slot, request.closure.data());
     // Built in place: copying the freshly stored fields stalls the processor for a fifth of a small launch.
-    new (&captures[i]) Capture(readCapture(kernel, image.slots[i], request.closure.data()));
+    new (&captures[i]) Capture(readCapture(kernel, slot, view));
     while (captures[captures[i].firstAlias].source != captures[i].source)
       ++captures[i].firstAlias;
   }
@@ -189,6 +203,8 @@ void launch(const LaunchRequest& request) {
     launchInPlace(kernel, queue, request, captures);
   else
     launchOnReplicas(kernel, queue, request, captures);
+  if (log) [[unlikely]]
+    log->deliver(image, request.domain);
 }
 
 } // namespace reamp::runtime

@@ -75,7 +75,7 @@ const image::Code* foldedVariant(const image::KernelImage& image, const image::C
 const image::Code& fittingCode(const std::string& path, const ShaderLimits& limits,
                                const image::KernelImage& image, const image::Code& code) {
   const image::Code* chosen = &code;
-  if (std::string excess = describeExcess(limits, image.tile, code); !excess.empty()) {
+  if (std::string excess = describeExcess(limits, image.tile, code); !code.isFolded && !excess.empty()) {
     chosen = findFolded(image, code);
     if (!chosen || !chosen->refusal.empty())
       fail(REAMP_UNSUPPORTED, describeKernel(image), " cannot run on ", path, ": its tile has ", excess,

@@ -13,13 +13,6 @@ namespace {
 
 using namespace shader;
 
-Error checkSlots(const image::KernelImage& image) {
-  for (const image::Slot& slot : image.slots)
-    if (image::isUsed(slot) && slot.elementSize % kWordBytes != 0)
-      return createStringError("the elements of '" + slot.name + "' are not whole words of 4 bytes");
-  return Error::success();
-}
-
 bool hasConditionalBarrier(Function& entry) {
   PostDominatorTree followers(entry);
   return any_of(findOps(entry, {Op::Barrier}), [&](CallInst* barrier) {
@@ -36,8 +29,6 @@ bool needsFoldedVariant(const KernelForm& kernel, const image::Code& plain) {
 
 Expected<image::Code> emitVariant(const KernelForm& kernel, image::Target target, Variant variant,
                                   const StageObserver& observe, const TextObserver& observeText) {
-  if (Error error = checkSlots(kernel.image))
-    return error;
   bool isSpirV = target == image::Target::SpirV;
   const Dialect& dialect = isSpirV ? kGlsl : kOpenCl;
   std::string stage = std::string(image::targetName(target)) + (variant == Variant::Folded ? "-folded" : "");
@@ -71,8 +62,10 @@ std::vector<image::Code> emitShader(const KernelForm& kernel, image::Target targ
     code.target = target;
     code.isFolded = variant == Variant::Folded;
   };
-  add(Variant::Plain);
-  if (codes.front().refusal.empty() && needsFoldedVariant(kernel, codes.front()))
+  // A group may hang at a barrier that one of its threads never reaches.
+  if (!kernel.mayEndThreads || findOps(*kernel.entry, {Op::Barrier}).empty())
+    add(Variant::Plain);
+  if (codes.empty() || (codes.front().refusal.empty() && needsFoldedVariant(kernel, codes.front())))
     add(Variant::Folded);
   return codes;
 }

@@ -113,19 +113,25 @@ private:
 
   Place locate(IRBuilderBase& builder, const Access& access) const {
     Term index(builder, access.index);
-    unsigned rest = access.displacement % kWordBytes;
-    Place place{index, {builder, builder.getInt32(rest * 8)}};
-    if (access.scale % kWordBytes == 0) {
-      place.word = index.resize(32) * (access.scale / kWordBytes);
-    } else {
-      Term bytes = index * access.scale + rest;
-      place = {(bytes >> 2).resize(32), (bytes.resize(32) & 3) << 3};
-    }
+    Term start(builder, builder.getInt32(0));
+    Term rest = start.like(access.displacement % kWordBytes);
+    bool startsInWord = false;
     if (kernel_.roots[access.root].kind == RootKind::Slot) {
-      size_t address =
-          image::bindingOffset(access.root - image::kFirstSlotRoot) + offsetof(image::SlotBinding, address);
-      place.word = (Term(builder, emitShaderOp(builder, ShaderOp::InlineWord, address / kWordBytes)) >> 2) +
-                   place.word;
+      unsigned slot = access.root - image::kFirstSlotRoot;
+      size_t field = image::bindingOffset(slot) + offsetof(image::SlotBinding, address);
+      Term address(builder, emitShaderOp(builder, ShaderOp::InlineWord, field / kWordBytes));
+      start = address >> 2;
+      startsInWord = kernel_.image.slots[slot].alignment < kWordBytes;
+      if (startsInWord)
+        rest = rest + (address & 3);
+    }
+    Place place{start, rest << 3};
+    if (access.scale % kWordBytes == 0 && !startsInWord) {
+      place.word = start + index.resize(32) * (access.scale / kWordBytes);
+    } else {
+      // Four elements are whole words, and counting those cannot overflow as counting bytes would.
+      Term bytes = (index.resize(32) & 3) * access.scale + rest;
+      place = {start + (index >> 2).resize(32) * access.scale + (bytes >> 2), (bytes & 3) << 3};
     }
     // The constant comes last, where a driver sees which accesses are neighbours.
     place.word = place.word + (homes_[access.root].firstWord + access.displacement / kWordBytes);
