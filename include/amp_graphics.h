@@ -1,0 +1,10 @@
+// C++ AMP's textures, their views, samplers and copies, and all that <amp_short_vectors.h> has.
+#pragma once
+
+#include <amp_short_vectors.h>
+
+#ifdef __REAMP__
+#include <reamp/graphics/texture.h>
+#include <reamp/graphics/texture_copy.h>
+#include <reamp/graphics/texture_views.h>
+#endif
