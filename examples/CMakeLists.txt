@@ -8,7 +8,7 @@ function(reamp_add_example name source)
 endfunction()
 
 add_custom_target(examples)
-foreach(name histogram mandelbrot matrix_product matrix_sum reduction)
+foreach(name histogram mandelbrot matrix_product matrix_sum reduction rotate)
   reamp_add_example(${name} ${name}.cpp)
 endforeach()
 
