@@ -1,5 +1,6 @@
 // What a target must build from simpler parts where a device has no instruction or statement for it.
 #include "kernel_checks.h"
+#include "library/math/denormals.h"
 
 #include <amp_math.h>
 
@@ -50,6 +51,23 @@ class Reals : public testing::Test {};
 using RealTypes = testing::Types<float, double>;
 TYPED_TEST_SUITE(Reals, RealTypes);
 
+/// A device that flushes may take each denormal operand for zero, and give zero for a denormal.
+template <class T>
+bool isFlushedFma(T result, const T* operands) {
+  const auto flushed = [](T value) {
+    return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(T(0), value) : value;
+  };
+  for (int choice = 0; choice < 8; ++choice) {
+    const auto operand = [&](int k) { return choice >> k & 1 ? flushed(operands[k]) : operands[k]; };
+    const T exact = std::fma(operand(0), operand(1), operand(2));
+    // Hardware may decide on flushing before it rounds up to the smallest normal number.
+    const bool isTiny = std::fabs(fmal(operand(0), operand(1), operand(2))) < std::numeric_limits<T>::min();
+    if (bitsOf(result) == bitsOf(exact) || (isTiny && bitsOf(result) == bitsOf(std::copysign(T(0), exact))))
+      return true;
+  }
+  return false;
+}
+
 TYPED_TEST(Reals, FmaRoundsOnce) {
   using T = TypeParam;
   using Limits = std::numeric_limits<T>;
@@ -71,7 +89,10 @@ TYPED_TEST(Reals, FmaRoundsOnce) {
       view.extent[0], [=](int i) restrict(amp) {
         return precise_math::fma(view(i, 0), view(i, 1), view(i, 2));
       });
+  const bool flushes = std::is_same_v<T, float> && probeForFlushing();
   expectEach(tabulate<Bits<T>>(view.extent[0], [&](int i) { return bitsOf(actual[i]); }), [&](int i) {
+    if (flushes && isFlushedFma(actual[i], &operands[3 * i]))
+      return bitsOf(actual[i]);
     return bitsOf(std::fma(operands[3 * i], operands[3 * i + 1], operands[3 * i + 2]));
   });
 }

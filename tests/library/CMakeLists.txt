@@ -1,7 +1,12 @@
 reamp_add_amp_test(library_core OPTIONS -std=c++17
-  SOURCES accelerator_test.cpp coherence_test.cpp containers_test.cpp copy_test.cpp failures_test.cpp shapes_test.cpp)
-# lavapipe takes minutes to compile the functions of doubles, in which every fma is emulated.
-reamp_add_amp_test(library_math OPTIONS -std=c++17 SOURCES fast_math_test.cpp precise_math_test.cpp TIMEOUT 1200)
+  SOURCES accelerator_test.cpp coherence_test.cpp containers_test.cpp copy_test.cpp direct3d_test.cpp
+          failures_test.cpp shapes_test.cpp)
+
+# MPFR is linked statically, so that the packed tests run on a machine without it.
+find_library(REAMP_MPFR libmpfr.a REQUIRED)
+find_library(REAMP_GMP libgmp.a REQUIRED)
+reamp_add_amp_test(library_math OPTIONS -std=c++20 LINK "${REAMP_MPFR}" "${REAMP_GMP}" TIMEOUT 1200
+  SOURCES math/accuracy_test.cpp math/kernels.cpp math/measure.cpp math/reference.cpp math/samples.cpp)
 
 set(strict -fsyntax-only ${REAMP_WARNINGS} -pedantic -I "${PROJECT_SOURCE_DIR}/include" --no-system-header-prefix=amp
            --no-system-header-prefix=reamp/)

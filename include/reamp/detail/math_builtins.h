@@ -40,6 +40,25 @@ struct float_format {
 
   static Bits magnitude(T x) restrict(amp) { return __builtin_bit_cast(Bits, x) & ~sign; }
 
+  static T with_sign_of(T x, Bits size) restrict(amp) {
+    return __builtin_bit_cast(T, Bits((__builtin_bit_cast(Bits, x) & sign) | size));
+  }
+
+  // A finite magnitude is significand * 2^(scale - FractionBits). A denormal's significand lacks leading
+  // digits.
+  static int scale(T x) restrict(amp) {
+    const int field = static_cast<int>(magnitude(x) >> FractionBits);
+    return (field > 0 ? field : 1) - max_exponent;
+  }
+  static Bits significand(T x) restrict(amp) {
+    return magnitude(x) - (static_cast<Bits>(scale(x) - min_exponent) << FractionBits);
+  }
+  static int missing_digits(T x) restrict(amp) {
+    return __builtin_clzg(Bits(significand(x) | 1)) - __builtin_clzg(Bits(smallest_normal));
+  }
+  static int exponent(T x) restrict(amp) { return scale(x) - missing_digits(x); }
+
+  static bool is_zero(T x) restrict(amp) { return magnitude(x) == 0; }
   static bool is_negative(T x) restrict(amp) { return __builtin_bit_cast(Bits, x) >= sign; }
   static bool is_finite(T x) restrict(amp) { return magnitude(x) < infinite; }
   static bool is_infinite(T x) restrict(amp) { return magnitude(x) == infinite; }
@@ -49,7 +68,7 @@ struct float_format {
   static int classify(T x) restrict(amp) {
     if (!is_finite(x))
       return is_nan(x) ? FP_NAN : FP_INFINITE;
-    return is_normal(x) ? FP_NORMAL : magnitude(x) != 0 ? FP_SUBNORMAL : FP_ZERO;
+    return is_normal(x) ? FP_NORMAL : is_zero(x) ? FP_ZERO : FP_SUBNORMAL;
   }
 
   static T infinity() restrict(amp) { return __builtin_bit_cast(T, Bits(infinite)); }

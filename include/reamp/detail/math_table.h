@@ -30,7 +30,7 @@
   X(exp,       unary,        1, 1, 1, 1) \
   X(exp10,     unary,        1, 1, 0, 0) \
   X(exp2,      unary,        1, 1, 1, 1) \
-  X(expm1,     unary,        1, 1, 0, 1) \
+  X(expm1,     unary,        0, 1, 0, 1) \
   X(fabs,      unary,        1, 1, 1, 1) \
   X(fdim,      binary,       1, 1, 0, 1) \
   X(floor,     unary,        1, 1, 1, 1) \
@@ -38,30 +38,30 @@
   X(fmax,      binary,       1, 1, 1, 1) \
   X(fmin,      binary,       1, 1, 1, 1) \
   X(fmod,      binary,       1, 1, 1, 1) \
-  X(frexp,     int_output,   1, 1, 1, 1) \
+  X(frexp,     int_output,   0, 1, 1, 1) \
   X(hypot,     binary,       1, 1, 0, 1) \
-  X(ilogb,     int_result,   1, 1, 0, 1) \
+  X(ilogb,     int_result,   0, 1, 0, 1) \
   X(ldexp,     int_input,    0, 1, 1, 1) \
   X(lgamma,    int_output,   0, 1, 0, 0) \
   X(lgamma_r,  int_output,   1, 0, 0, 0) \
-  X(log,       unary,        1, 1, 1, 1) \
+  X(log,       unary,        0, 1, 1, 1) \
   X(log10,     unary,        1, 1, 1, 1) \
   X(log1p,     unary,        1, 1, 0, 1) \
   X(log2,      unary,        1, 1, 1, 1) \
-  X(logb,      unary,        1, 1, 0, 1) \
+  X(logb,      unary,        0, 1, 0, 1) \
   X(modf,      one_output,   1, 1, 1, 1) \
   X(nearbyint, unary,        0, 1, 0, 1) \
-  X(nextafter, binary,       1, 1, 0, 1) \
+  X(nextafter, binary,       0, 1, 0, 1) \
   X(phi,       unary,        0, 1, 0, 0) \
   X(pow,       binary,       1, 1, 1, 1) \
   X(probit,    unary,        0, 1, 0, 0) \
   X(rcbrt,     unary,        0, 1, 0, 0) \
-  X(remainder, binary,       1, 1, 0, 1) \
+  X(remainder, binary,       0, 1, 0, 1) \
   X(remquo,    quotient,     1, 1, 0, 1) \
   X(rint,      unary,        1, 0, 0, 0) \
   X(rootn,     int_input,    1, 0, 0, 0) \
   X(round,     unary,        1, 1, 1, 1) \
-  X(rsqrt,     unary,        1, 1, 1, 0) \
+  X(rsqrt,     unary,        0, 1, 1, 0) \
   X(scalb,     binary,       0, 1, 0, 0) \
   X(scalbn,    int_input,    0, 1, 0, 1) \
   X(signbit,   int_result,   0, 1, 1, 0) \
@@ -73,7 +73,7 @@
   X(sqrt,      unary,        1, 1, 1, 1) \
   X(tan,       unary,        1, 1, 1, 1) \
   X(tanh,      unary,        1, 1, 1, 1) \
-  X(tanpi,     unary,        1, 1, 0, 0) \
+  X(tanpi,     unary,        0, 1, 0, 0) \
   X(tgamma,    unary,        0, 1, 0, 1) \
   X(trunc,     unary,        1, 1, 1, 1)
 

@@ -1,92 +1,57 @@
-// The precise functions that OpenCL C lacks, or computes less well than AMP demands.
+// The gamma and error functions. With the headers below it, this completes the precise functions.
 #pragma once
 
-#include <reamp/detail/math_builtins.h>
+#include <reamp/detail/elementary_functions.h>
 
 namespace Concurrency {
 namespace reamp_detail {
 namespace precise {
 
-// `precise::name` finds the definition below where there is one, and else OpenCL's.
-using namespace opencl_math;
-
 template <class T>
-int signbit(T x) restrict(amp) {
-  return format_of<T>::is_negative(x);
+T erf(T x) restrict(amp) {
+  return opencl_math::copysign(opencl_math::erf(x), x); // libclc's gives 0 for -0
 }
 
-template <class T>
-int ilogb(T x) restrict(amp) {
-  return format_of<T>::is_nan(x) ? FP_ILOGBNAN : x == 0 ? FP_ILOGB0 : opencl_math::ilogb(x);
+// libclc's exponential flushes the denormal results, which the asymptotic series gives instead.
+inline float erfc(float x) restrict(amp) {
+  if (!(x > 9.25f && x < 11))
+    return opencl_math::erfc(x);
+  const float start = opencl_math::trunc(x * 256) * (1.0f / 256); // so short that its square is exact
+  const float decay = opencl_math::exp(80 - start * start) * opencl_math::exp((start - x) * (start + x));
+  const float series = polynomial(0.5f / (x * x), 1.0, -1.0, 3.0, -15.0, 105.0);
+  return decay * series / x * 1.01827835e-35f; // e^-80 / sqrt(pi)
 }
 
-template <class T>
-T nearbyint(T x) restrict(amp) {
-  return opencl_math::rint(x);
-}
-
-template <class T>
-T rcbrt(T x) restrict(amp) {
-  return opencl_math::rootn(x, -3);
-}
-
-// libclc's loses denormals and NaN. Three factors span every exponent, and the first two are so chosen
-// that only the last product rounds.
-template <class T>
-T ldexp(T x, int exponent) restrict(amp) {
-  typedef format_of<T> format;
-  const int up = format::max_exponent, down = format::min_exponent;
-  for (int factor = 0; factor < 2; ++factor) {
-    const int step = exponent > up ? up : exponent < down ? down + format::digits : 0;
-    x *= format::power_of_two(step);
-    exponent -= step;
-  }
-  return x * format::power_of_two(exponent > up ? up : exponent < down ? down : exponent);
-}
-
-inline float pow(float x, float y) restrict(amp) {
-  return opencl_math::pow(x, y);
-}
-
-// libclc's goes wrong for the largest exponents, and all from 2^64 on have the same effect.
-inline double pow(double x, double y) restrict(amp) {
-  const double largest = format_of<double>::power_of_two(64);
-  const bool huge = opencl_math::fabs(y) > largest;
-  return opencl_math::pow(x, huge ? opencl_math::copysign(largest, y) : y);
-}
-
-template <class T>
-T scalbn(T x, int exponent) restrict(amp) {
-  return precise::ldexp(x, exponent);
-}
-
-template <class T>
-T scalb(T x, T exponent) restrict(amp) {
-  const T beyond_every_range = 4096;
-  if (opencl_math::floor(exponent) != exponent || format_of<T>::is_infinite(exponent))
-    return x * opencl_math::exp2(exponent);
-  const T bounded = opencl_math::fmin(opencl_math::fmax(exponent, -beyond_every_range), beyond_every_range);
-  return precise::ldexp(x, static_cast<int>(bounded));
-}
-
-template <class T>
-void sincos(T x, T* sine, T* cosine) restrict(amp) {
-  *sine = opencl_math::sincos(x, cosine);
+inline double erfc(double x) restrict(amp) {
+  return opencl_math::erfc(x);
 }
 
 // The float forms of the functions below are the double ones, rounded.
-template <class T>
-T tanpi(T x) restrict(amp) {
-  return static_cast<T>(opencl_math::tanpi(static_cast<double>(x)));
+
+// The reflection formula cancels where the result is small, so this steps up to about 1 instead, with the
+// product of the steps in two doubles.
+inline double log_gamma(double x) restrict(amp) {
+  double product = 1, lost = 0;
+  const bool steps_up = x < 0 && x > -64;
+  for (; steps_up && x <= 0.5; x += 1) {
+    const double next = product * x;
+    lost = lost * x + opencl_math::fma(product, x, -next);
+    product = next;
+  }
+  int unused;
+  const double rest = opencl_math::lgamma_r(x, &unused);
+  if (!steps_up)
+    return rest;
+  return product == 0 ? format_of<double>::infinity()
+                      : (rest - lost / product) - precise::log(opencl_math::fabs(product));
 }
 
 template <class T>
 T lgamma(T x, int* sign) restrict(amp) {
   const double wide = x;
-  const bool negative_lobe = wide < 0 && opencl_math::sinpi(wide) < 0;
+  const bool negative_lobe = wide < 0 && is_odd(opencl_math::floor(wide));
   *sign = negative_lobe || (wide == 0 && format_of<double>::is_negative(wide)) ? -1 : 1;
-  int unused;
-  return static_cast<T>(opencl_math::lgamma_r(wide, &unused));
+  return static_cast<T>(log_gamma(wide));
 }
 
 // The gamma function in two factors, since its reciprocal is still of use where the product overflows.
@@ -101,7 +66,7 @@ inline gamma_factors gamma_of_large(double x) restrict(amp) {
   const double tail = 1.0 / 1188 + r * (-691.0 / 360360 + r * (1.0 / 156));
   const double series = (1.0 / 12 + r * (-1.0 / 360 + r * (1.0 / 1260 + r * (-1.0 / 1680 + r * tail)))) / x;
   const double half_power = opencl_math::pow(x, 0.5 * x - 0.25);
-  const double scale = opencl_math::fma(root_of_two_pi, opencl_math::expm1(series), root_of_two_pi);
+  const double scale = opencl_math::fma(root_of_two_pi, precise::expm1(series), root_of_two_pi);
   return {half_power * opencl_math::exp(-x) * scale, half_power};
 }
 
@@ -139,7 +104,7 @@ inline double refine_far_tail(double x, double target) restrict(amp) {
   const double root_of_pi = 1.772453850905516;
   const double r = 0.5 / (x * x);
   const double series = 1 + r * (-1 + r * (3 + r * (-15 + r * (105 - 945 * r))));
-  return x - (opencl_math::fma(x, x, target) + opencl_math::log(x * root_of_pi / series)) / (2 * x + 1 / x);
+  return x - (opencl_math::fma(x, x, target) + precise::log(x * root_of_pi / series)) / (2 * x + 1 / x);
 }
 
 // Solves erf(x) = value, which is also erfc(x) = complement, for x >= 0. Of the two, the one that is at
@@ -150,7 +115,7 @@ inline double solve_error_function(double value, double complement) restrict(amp
   if (!(complement > 0))
     return complement == 0 ? format_of<double>::infinity() : format_of<double>::quiet_nan();
   const bool in_tail = complement < 0.5;
-  const double logarithm = opencl_math::log(complement);
+  const double logarithm = precise::log(complement);
   // Abramowitz and Stegun, 26.2.22.
   const double t = opencl_math::sqrt(2 * (0.6931471805599453 - logarithm));
   const double tail_guess = root_of_half * (t - (2.30753 + 0.27061 * t) / (1 + t * (0.99229 + 0.04481 * t)));
@@ -181,9 +146,15 @@ T erfcinv(T x) restrict(amp) {
   return static_cast<T>(wide > 1 ? -size : size);
 }
 
+// In the tail erfc magnifies the rounding error of its argument, so its slope takes that back.
 template <class T>
 T phi(T x) restrict(amp) {
-  return static_cast<T>(0.5 * opencl_math::erfc(-0.7071067811865476 * x));
+  const double root_of_half = 0.7071067811865476, its_error = 4.833646656726457e-17;
+  const double wide = x, argument = -root_of_half * wide;
+  const double excess = opencl_math::fma(root_of_half, wide, argument) - its_error * wide;
+  const double half = 0.5 * opencl_math::erfc(argument);
+  const bool in_tail = argument > 1 && argument < 28;
+  return static_cast<T>(in_tail ? half + half * excess * (2 * argument + 1 / argument) : half);
 }
 
 template <class T>
