@@ -154,7 +154,7 @@ T phi(T x) restrict(amp) {
   const double excess = opencl_math::fma(root_of_half, wide, argument) - its_error * wide;
   const double half = 0.5 * opencl_math::erfc(argument);
   const bool in_tail = argument > 1 && argument < 28;
-  return static_cast<T>(in_tail ? half + half * excess * (2 * argument + 1 / argument) : half);
+  return static_cast<T>(in_tail ? half + half * (excess * (2 * argument + 1 / argument)) : half);
 }
 
 template <class T>

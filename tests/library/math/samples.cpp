@@ -30,8 +30,8 @@ std::vector<double> hardValues() {
       35.04010, 171.62437695630272, 4.0850034e36, 2.5599833278516383e305, 1.4616321449683623,
       // erfc becomes denormal, and then 0.
       9.194549, 10.054195, 26.543258454250978, 27.226017111108364,
-      // tanpi and tgamma once missed their bounds.
-      0.66119909, 171.68403621546219};
+      // tanpi, tgamma and phi once missed their bounds.
+      0.66119909, 171.68403621546219, 37.515976547814667};
   for (const long double edge : {Limits::denorm_min(), Limits::min(), Limits::max()})
     for (const long double value :
          {std::log(edge), std::log(2 * edge), std::log2(edge), std::log10(edge), std::sqrt(edge)})
