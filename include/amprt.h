@@ -7,5 +7,6 @@
 #include <reamp/accelerator.h>
 #include <reamp/accelerator_view.h>
 #include <reamp/completion_future.h>
+#include <reamp/direct3d_views.h>
 #include <reamp/exceptions.h>
 #endif

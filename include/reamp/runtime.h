@@ -143,12 +143,23 @@ REAMP_API reamp_queue* reamp_device_default_queue(reamp_device* device);
 /* The caller gets one reference. */
 REAMP_API reamp_status reamp_queue_create(reamp_device* device, reamp_queuing_mode mode, reamp_queue** queue);
 
+/* The same, and asks that no watchdog end a long kernel. No present driver has a switch for that. */
+REAMP_API reamp_status reamp_queue_create_without_timeout(reamp_device* device, reamp_queuing_mode mode,
+                                                          reamp_queue** queue);
+
 /* Both accept NULL. */
 REAMP_API void reamp_queue_retain(reamp_queue* queue);
 REAMP_API void reamp_queue_release(reamp_queue* queue);
 
 REAMP_API reamp_device* reamp_queue_device(const reamp_queue* queue);
 REAMP_API reamp_queuing_mode reamp_queue_mode(const reamp_queue* queue);
+REAMP_API int reamp_queue_is_timeout_disabled(const reamp_queue* queue);
+
+/* d3d_access_lock: until the unlock, other threads' calls that would give the queue work, or wait for it, do
+ * not begin. The lock is not recursive. Any thread may unlock. */
+REAMP_API reamp_status reamp_queue_lock(reamp_queue* queue);
+REAMP_API int reamp_queue_try_lock(reamp_queue* queue);
+REAMP_API reamp_status reamp_queue_unlock(reamp_queue* queue);
 
 REAMP_API reamp_status reamp_queue_flush(reamp_queue* queue);
 REAMP_API reamp_status reamp_queue_wait(reamp_queue* queue);

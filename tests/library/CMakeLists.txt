@@ -1,6 +1,6 @@
 reamp_add_amp_test(library_core OPTIONS -std=c++17
   SOURCES accelerator_test.cpp coherence_test.cpp containers_test.cpp copy_test.cpp direct3d_test.cpp
-          failures_test.cpp shapes_test.cpp)
+          failures_test.cpp queues_test.cpp shapes_test.cpp)
 
 # MPFR is linked statically, so that the packed tests run on a machine without it.
 find_library(REAMP_MPFR libmpfr.a REQUIRED)

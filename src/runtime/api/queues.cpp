@@ -3,13 +3,33 @@
 
 using namespace reamp::runtime;
 
-reamp_status reamp_queue_create(reamp_device* device, reamp_queuing_mode mode, reamp_queue** queue) {
+namespace {
+
+reamp_status createQueue(reamp_device* device, reamp_queuing_mode mode, bool isTimeoutDisabled,
+                         reamp_queue** queue) {
   return guarded([&] {
     reamp_queue*& result = required(queue, "queue");
     if (mode != REAMP_QUEUING_IMMEDIATE && mode != REAMP_QUEUING_AUTOMATIC)
       fail(REAMP_INVALID_ARGUMENT, static_cast<int>(mode), " is not a queuing_mode");
-    result = new Queue(required<Accelerator>(device, "device"), mode);
+    result = new Queue(required<Accelerator>(device, "device"), mode, isTimeoutDisabled);
   });
+}
+
+Queue& inTurn(reamp_queue* handle) {
+  auto& queue = required<Queue>(handle, "queue");
+  queue.accessLock().awaitTurn();
+  return queue;
+}
+
+} // namespace
+
+reamp_status reamp_queue_create(reamp_device* device, reamp_queuing_mode mode, reamp_queue** queue) {
+  return createQueue(device, mode, false, queue);
+}
+
+reamp_status reamp_queue_create_without_timeout(reamp_device* device, reamp_queuing_mode mode,
+                                                reamp_queue** queue) {
+  return createQueue(device, mode, true, queue);
 }
 
 void reamp_queue_retain(reamp_queue* queue) {
@@ -30,18 +50,34 @@ reamp_queuing_mode reamp_queue_mode(const reamp_queue* queue) {
   return static_cast<const Queue*>(queue)->mode();
 }
 
+int reamp_queue_is_timeout_disabled(const reamp_queue* queue) {
+  return static_cast<const Queue*>(queue)->isTimeoutDisabled();
+}
+
+reamp_status reamp_queue_lock(reamp_queue* queue) {
+  return guarded([&] { required<Queue>(queue, "queue").accessLock().lock(); });
+}
+
+int reamp_queue_try_lock(reamp_queue* queue) {
+  return static_cast<Queue*>(queue)->accessLock().tryLock();
+}
+
+reamp_status reamp_queue_unlock(reamp_queue* queue) {
+  return guarded([&] { required<Queue>(queue, "queue").accessLock().unlock(); });
+}
+
 reamp_status reamp_queue_flush(reamp_queue* queue) {
-  return guarded([&] { required<Queue>(queue, "queue").flush(); });
+  return guarded([&] { inTurn(queue).flush(); });
 }
 
 reamp_status reamp_queue_wait(reamp_queue* queue) {
-  return guarded([&] { required<Queue>(queue, "queue").finish(); });
+  return guarded([&] { inTurn(queue).finish(); });
 }
 
 reamp_status reamp_queue_create_marker(reamp_queue* queue, reamp_event** event) {
   return guarded([&] {
     reamp_event*& result = required(event, "event");
-    std::shared_ptr<Fence> fence = required<Queue>(queue, "queue").mark();
+    std::shared_ptr<Fence> fence = inTurn(queue).mark();
     result = new Event(fence ? Fences{fence} : Fences{});
   });
 }

@@ -53,6 +53,12 @@ void markWritten(const View& view, uint64_t count, Replica& replica) {
     view.source.revokeStamps();
 }
 
+/// Before any source is held, which the lock's holder may need.
+void awaitTurn(Queue* queue) {
+  if (queue)
+    queue->accessLock().awaitTurn();
+}
+
 Fences conclude(Storage& storage, Completion completion) {
   return completion == Completion::Later ? storage.uses().mark() : Fences();
 }
@@ -66,6 +72,7 @@ Fences synchronize(const View& view, Queue* queue, reamp_access access, Completi
   queue = queue ? queue : source.homeQueue();
   if (access == REAMP_ACCESS_NONE)
     return {};
+  awaitTurn(queue);
   Place place = queue ? placeOf(queue->accelerator()) : nullptr;
   if (!place && source.isHostOnly())
     return {};
@@ -93,6 +100,8 @@ Fences synchronize(const View& view, Queue* queue, reamp_access access, Completi
 Fences copy(const View& from, const View& to, Completion completion) {
   requireSameShape(from.layout, to.layout);
   requireWritable(to);
+  awaitTurn(from.source.homeQueue());
+  awaitTurn(to.source.homeQueue());
   const uint64_t count = to.layout.elementCount;
   if (&from.source == &to.source && !(from.layout.region() & to.layout.region()).empty()) {
     Storage between;
@@ -127,6 +136,7 @@ Fences copyFromHost(const void* from, uint64_t count, const View& to, Completion
   if (count == 0)
     return {};
   requireMemory(from);
+  awaitTurn(to.source.homeQueue());
   Storage reader;
   reader.wrap(from);
   std::lock_guard lock(to.source);
@@ -139,6 +149,7 @@ Fences copyFromHost(const void* from, uint64_t count, const View& to, Completion
 
 Fences copyToHost(const View& from, void* to, Completion completion) {
   requireMemory(to);
+  awaitTurn(from.source.homeQueue());
   Storage writer;
   writer.wrap(to);
   std::lock_guard lock(from.source);

@@ -198,6 +198,7 @@ void launch(const LaunchRequest& request) {
 
   Queue& queue = chooseQueue(request, kernel, captures);
   kernel.checkSupport(queue.accelerator());
+  queue.accessLock().awaitTurn();
   choosePlaces(captures, queue.accelerator());
   if (std::ranges::none_of(captures, &Capture::place))
     launchInPlace(kernel, queue, request, captures);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/core/queue_lock.h"
 #include "runtime/device/device.h"
 #include "runtime/support/counted.h"
 
@@ -13,11 +14,14 @@ class Accelerator;
 /// default view costs no driver context.
 class Queue final : public reamp_queue, public Counted<Queue> {
 public:
-  Queue(Accelerator& accelerator, reamp_queuing_mode mode) : accelerator_(accelerator), mode_(mode) {}
+  Queue(Accelerator& accelerator, reamp_queuing_mode mode, bool isTimeoutDisabled = false)
+      : accelerator_(accelerator), mode_(mode), isTimeoutDisabled_(isTimeoutDisabled) {}
   ~Queue() { delete stream_.load(); }
 
   Accelerator& accelerator() const { return accelerator_; }
   reamp_queuing_mode mode() const { return mode_; }
+  bool isTimeoutDisabled() const { return isTimeoutDisabled_; }
+  QueueLock& accessLock() { return accessLock_; }
 
   Stream& stream() {
     Stream* stream = stream_.load(std::memory_order_acquire);
@@ -39,6 +43,8 @@ private:
 
   Accelerator& accelerator_;
   reamp_queuing_mode mode_;
+  bool isTimeoutDisabled_;
+  QueueLock accessLock_;
   std::atomic<Stream*> stream_{nullptr};
 };
 

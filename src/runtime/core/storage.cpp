@@ -78,6 +78,7 @@ void Storage::uploadTo(Storage& to, std::span<const Transfer> transfers, Queue& 
 
 void Storage::downloadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue,
                          Completion completion) {
+  queue.accessLock().awaitTurn(); // An access on the host names no queue, so nothing has waited yet.
   uses().add(queue, Access::Read);
   if (completion == Completion::Now)
     to.uses().awaitOnHost(Access::Write);
