@@ -26,7 +26,7 @@ void relax() {
 #if defined(__x86_64__)
   __builtin_ia32_pause();
 #elif defined(__aarch64__)
-  asm volatile("yield");
+  asm volatile("isb"); // Most cores take no time at all for `yield`.
 #endif
 }
 

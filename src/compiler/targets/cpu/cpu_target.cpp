@@ -56,6 +56,9 @@ private:
     function->addFnAttr("target-features", level_.features);
     function->addFnAttr("prefer-vector-width", "512");
     function->addFnAttr("min-legal-vector-width", "512");
+    // -mbranch-protection promises a landing pad in each function of the object. Older cores pass over it.
+    if (level_.architecture == Triple::aarch64)
+      function->addFnAttr("branch-target-enforcement");
     function->setDoesNotThrow();
     function->setUWTableKind(UWTableKind::Default);
     code_.functions.push_back(function);
