@@ -6,13 +6,22 @@ include(DefaultTools)
 project(Reamp VERSION 0.1.0 LANGUAGES C CXX)
 
 option(REAMP_BUILD_TESTS "Build the tests" OFF)
+option(REAMP_BUILD_OTHER_HOSTS "Build the runtime for the hosts in cmake/OtherHosts.cmake too" OFF)
 
 include(BuildSettings)
 
 add_subdirectory(src/image)
-add_subdirectory(src/compiler)
 add_subdirectory(src/runtime)
-add_subdirectory(tools)
+add_subdirectory(tools/reamp)
+
+# A build for another host ends here, since the native compiler serves it.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+include(OtherHosts)
+add_subdirectory(src/compiler)
+add_subdirectory(tools/reamp++)
 
 include(AmpProgram)
 add_subdirectory(examples)

@@ -11,8 +11,11 @@ add_compile_options(${REAMP_WARNINGS})
 
 # The build folder has an installation's shape, so reamp++ finds everything relative to itself.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
-set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+if(NOT REAMP_LIBRARY_DIR)
+  set(REAMP_LIBRARY_DIR "${PROJECT_BINARY_DIR}/lib")
+endif()
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${REAMP_LIBRARY_DIR}")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${REAMP_LIBRARY_DIR}")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
 
 # reamp_add_folder(TARGET FOLDER file...) adds those files of the folder as one translation unit. Their headers
@@ -23,5 +26,11 @@ function(reamp_add_folder target folder)
   target_sources(${target} PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endfunction()
+
+# reamp_compile_together(TARGET...) does the same for all the files of each target.
+function(reamp_compile_together)
+  set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()

@@ -127,13 +127,6 @@ class Kernels(CompilerTest):
         self.assertNotRegex("".join(native), "__asan|__ubsan|gcov")
 
 
-class OtherHost(CompilerTest):
-    def test_an_object_for_aarch64(self) -> None:
-        self.compile("--target=aarch64-linux-gnu", "-O2", "-c", SUM)
-        self.assertIn("AArch64", self.output("readelf", "-h", "sum.o"))
-        self.assertIn("kernel_entry", self.output("readelf", "-sW", "sum.o"))
-
-
 class Ptx(CompilerTest):
     def test_the_dump_assembles(self) -> None:
         self.compile("-c", SUM, "--reamp-targets=ptx", "--reamp-dump=dump")

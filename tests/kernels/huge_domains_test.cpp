@@ -1,6 +1,8 @@
 // The largest domains: 2^32 - 1 points, which overflow an int, a rounded-up unsigned and a GPU's grid.
 #include "kernel_checks.h"
 
+#include <cstdlib>
+
 using namespace concurrency;
 
 namespace {
@@ -11,6 +13,14 @@ const unsigned kEnds = 4096;
 
 /// An odd factor permutes the points, so the lowest products are a sample that is spread over all of them.
 const unsigned kSpread = 2654435761u;
+
+class HugeDomains : public testing::Test {
+  void SetUp() override {
+    const char* emulator = std::getenv("REAMP_TEST_EMULATOR");
+    if (emulator && *emulator)
+      GTEST_SKIP() << "billions of threads are too many for an emulated processor";
+  }
+};
 
 /// Counts the visits of the sample, of the points at both ends, and of any point outside.
 template <int Rank>
@@ -40,23 +50,23 @@ bool isSoftwareVulkan() {
   return device.is_emulated && device.device_path.rfind(L"vulkan:", 0) == 0;
 }
 
-TEST(HugeDomains, Of65537x65535) {
+TEST_F(HugeDomains, Of65537x65535) {
   expectEachSampledPointOnce(extent<2>(65537, 65535));
 }
 
-TEST(HugeDomains, Of286331153x5x3) {
+TEST_F(HugeDomains, Of286331153x5x3) {
   if (isSoftwareVulkan())
     GTEST_SKIP() << "a software Vulkan driver needs minutes for this";
   expectEachSampledPointOnce(extent<3>(286331153, 5, 3));
 }
 
-TEST(HugeDomains, Of3x5x286331153) {
+TEST_F(HugeDomains, Of3x5x286331153) {
   if (isSoftwareVulkan())
     GTEST_SKIP() << "a software Vulkan driver needs minutes for this";
   expectEachSampledPointOnce(extent<3>(3, 5, 286331153));
 }
 
-TEST(HugeDomains, OfIntMaxInOneDimension) {
+TEST_F(HugeDomains, OfIntMaxInOneDimension) {
   const int size = 0x7FFFFFFF;
   Words counts(2 * kEnds);
   const array_view<unsigned> last(counts);

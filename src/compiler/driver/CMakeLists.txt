@@ -3,3 +3,5 @@ target_link_libraries(reamp_driver PUBLIC reamp_frontend)
 target_compile_definitions(reamp_driver PRIVATE
   REAMP_CLANG_PROGRAM="${REAMP_LLVM_bindir}/clang++"
   REAMP_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(runtime_library.cpp PROPERTIES
+  COMPILE_DEFINITIONS "REAMP_OTHER_HOSTS=\"$<JOIN:${REAMP_OTHER_HOSTS}, >\"")

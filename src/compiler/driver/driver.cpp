@@ -114,16 +114,18 @@ int compileAndLink(const CommandLine& command, const fs::path& prefix) {
   jobsLeft = keepCompileJobsInProcess(*compilation);
 
   // Plain C++ links without the runtime, so its absence matters only if the link fails.
-  fs::path runtime =
-      runtimeLibrary(prefix, compilation->getDefaultToolChain().getTriple(), command.staticRuntime);
+  const llvm::Triple& target = compilation->getDefaultToolChain().getTriple();
+  fs::path runtime = runtimeLibrary(prefix, target, command.staticRuntime);
   Command* link = findFinalLink(*compilation);
   if (link != nullptr && fs::exists(runtime))
     addRuntime(*compilation, *link, runtime);
 
   llvm::SmallVector<std::pair<int, const Command*>> failures;
   int status = driver.ExecuteCompilation(*compilation, failures);
-  if (!failures.empty() && failures.front().second == link && !fs::exists(runtime))
-    llvm::errs() << "reamp++: note: the runtime was not linked, because there is no " << runtime << "\n";
+  if (!failures.empty())
+    if (std::string note = missingRuntimeNote(runtime, target, failures.front().second == link);
+        !note.empty())
+      llvm::errs() << "reamp++: note: " << note << "\n";
   return status != 0 || !failures.empty() ? 1 : 0;
 }
 
@@ -140,6 +142,7 @@ int runDriver(std::span<const char* const> arguments) {
       return 0;
     }
     makeDumpFolder(command.backend.dumpFolder);
+    respellTarget(command.clangArguments);
     initializeTargets();
     return compileAndLink(command, installationPrefix(arguments[0]));
   } catch (const std::exception& error) {

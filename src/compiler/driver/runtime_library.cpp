@@ -1,19 +1,64 @@
 #include "compiler/driver/runtime_library.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
 #include <algorithm>
 
 namespace reamp::compiler {
+namespace {
+
+/// The name of the target's folder in lib/, whichever way its triple was spelt. Empty for this host.
+std::string otherHostName(const llvm::Triple& target) {
+  llvm::Triple native(llvm::sys::getDefaultTargetTriple());
+  if (target.getArch() == native.getArch() && target.getOS() == native.getOS())
+    return "";
+  std::string name =
+      target.isX86() ? target.getArchName().str() : llvm::Triple::getArchTypeName(target.getArch()).str();
+  name += "-" + target.getOSAndEnvironmentName().str();
+  return target.isOSLinux() && !target.hasEnvironment() ? name + "-gnu" : name;
+}
+
+bool hasRuntime(const std::string& host) {
+  return !host.empty() && llvm::is_contained(llvm::split(REAMP_OTHER_HOSTS, ' '), host);
+}
+
+} // namespace
 
 std::filesystem::path runtimeLibrary(const std::filesystem::path& prefix, const llvm::Triple& target,
                                      bool isStatic) {
-  std::filesystem::path folder = prefix / "lib";
-  llvm::Triple native(llvm::sys::getDefaultTargetTriple());
-  if (target.getArch() != native.getArch() || target.getOS() != native.getOS())
-    folder /= target.getArchName().str() + "-" + target.getOSAndEnvironmentName().str();
-  return folder / (isStatic ? "libreamp.a" : "libreamp.so");
+  return prefix / "lib" / otherHostName(target) / (isStatic ? "libreamp.a" : "libreamp.so");
+}
+
+void respellTarget(std::vector<std::string>& arguments) {
+  auto respelt = [](llvm::StringRef triple) {
+    std::string host = otherHostName(llvm::Triple(llvm::Triple::normalize(triple)));
+    return hasRuntime(host) ? host : triple.str();
+  };
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (llvm::StringRef argument = arguments[i]; argument.consume_front("--target="))
+      arguments[i] = "--target=" + respelt(argument);
+    else if (i > 0 && arguments[i - 1] == "-target")
+      arguments[i] = respelt(argument);
+  }
+}
+
+std::string missingRuntimeNote(const std::filesystem::path& library, const llvm::Triple& target,
+                               bool linkFailed) {
+  std::string host = otherHostName(target);
+  std::error_code ignored;
+  if (std::filesystem::exists(library, ignored) || (host.empty() && !linkFailed))
+    return "";
+  std::string fact =
+      (linkFailed ? "the runtime was not linked, because there is no " : "there is no ") + library.string();
+  if (host.empty())
+    return fact + "; run 'scripts/setup' in Reamp's source folder";
+  if (hasRuntime(host))
+    return fact +
+           "; run 'scripts/setup --all' in Reamp's source folder, which builds it and installs the C++ " +
+           "library for " + host;
+  return fact + "; Reamp has no runtime for " + host;
 }
 
 void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library) {

@@ -15,6 +15,14 @@ namespace reamp::compiler {
 std::filesystem::path runtimeLibrary(const std::filesystem::path& prefix, const llvm::Triple& target,
                                      bool isStatic);
 
+/// Clang finds Debian's cross linker and libraries under one spelling of a triple only.
+void respellTarget(std::vector<std::string>& arguments);
+
+/// What to do about a failed build, if `library` is missing and that may be the cause. Otherwise empty.
+/// Without another host's runtime its C++ library is usually missing too, so that the compilation fails.
+std::string missingRuntimeNote(const std::filesystem::path& library, const llvm::Triple& target,
+                               bool linkFailed);
+
 /// A program that does not use the runtime gets no dependency on it.
 void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library);
 

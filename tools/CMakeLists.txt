@@ -1,2 +1,0 @@
-add_subdirectory(reamp)
-add_subdirectory(reamp++)
