@@ -1,5 +1,7 @@
 add_executable(examples_test examples_test.cpp blur_test.cpp run_example.cpp)
 target_link_libraries(examples_test PRIVATE GTest::gtest_main GTest::gmock Reamp::stb)
+target_compile_options(examples_test PRIVATE -O1)
+reamp_compile_together(examples_test)
 set_target_properties(examples_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${REAMP_DEVICE_TEST_DIR}/bin")
 add_dependencies(examples_test examples)
 reamp_register_device_test(examples_test)

@@ -9,4 +9,6 @@ foreach(part generator commands)
 endforeach()
 set_tests_properties(fuzz.kernels fuzz.generator fuzz.commands PROPERTIES LABELS fuzz TIMEOUT 900
                      ENVIRONMENT "REAMP_BUILD_DIR=${PROJECT_BINARY_DIR}")
-set_tests_properties(fuzz.kernels PROPERTIES PROCESSORS 2)
+# Long tests start first, so that no core idles at the end.
+set_tests_properties(fuzz.kernels PROPERTIES PROCESSORS 2 COST 10000)
+set_tests_properties(fuzz.generator fuzz.commands PROPERTIES COST 100)

@@ -5,6 +5,7 @@ add_executable(gpus_parts drivers_test.cpp parts_test.cpp)
 target_include_directories(gpus_parts PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(gpus_parts PRIVATE reamp_static GTest::gtest_main)
 target_compile_options(gpus_parts PRIVATE -O0)
+reamp_compile_together(gpus_parts)
 # The program is its own Vulkan loader.
 set_target_properties(gpus_parts PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY "${REAMP_DEVICE_TEST_DIR}/bin")
 add_test(NAME gpus_parts COMMAND gpus_parts --gtest_filter=-OpenCl*)

@@ -10,6 +10,7 @@ target_link_libraries(runtime_tests PRIVATE reamp_static mock_cuda GTest::gtest)
 target_compile_definitions(runtime_tests PRIVATE REAMP_MOCK_CUDA="$<TARGET_FILE:mock_cuda>")
 # Optimising the tests takes far longer than running them.
 target_compile_options(runtime_tests PRIVATE -O0)
+reamp_compile_together(runtime_tests)
 
 add_executable(runtime_c_test c_api_test.c)
 target_link_libraries(runtime_c_test PRIVATE reamp)
