@@ -31,7 +31,9 @@ def read_errors(log: Iterable[str]) -> dict[str, dict[str, float]]:
     return errors
 
 
-def merge(page: str, column: str, errors: dict[str, dict[str, float]]) -> tuple[str, int]:
+def merge(
+    page: str, column: str, errors: dict[str, dict[str, float]]
+) -> tuple[str, int]:
     """Returns the new page, and the number of cells that were filled."""
     lines = page.split("\n")
     place = None
@@ -42,20 +44,28 @@ def merge(page: str, column: str, errors: dict[str, dict[str, float]]) -> tuple[
             place = None
         elif column in cells:
             place = cells.index(column)
-        elif place is not None and (found := errors.get(cells[0].replace("`", "").replace(" ", ""))):
-            cells[place] = "/".join(rounded_up(found[kind]) for kind in ("float", "double") if kind in found)
+        elif place is not None and (
+            found := errors.get(cells[0].replace("`", "").replace(" ", ""))
+        ):
+            cells[place] = "/".join(
+                rounded_up(found[kind]) for kind in ("float", "double") if kind in found
+            )
             lines[number] = "| " + " | ".join(cells) + " |"
             filled += 1
     return "\n".join(lines), filled
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("column")
     column = parser.parse_args().column
     errors = read_errors(sys.stdin)
     if not errors:
-        sys.exit("merge_table: the input has no errors in it; was REAMP_MATH_SAMPLES set?")
+        sys.exit(
+            "merge_table: the input has no errors in it; was REAMP_MATH_SAMPLES set?"
+        )
     page, filled = merge(PAGE.read_text(encoding="utf-8"), column, errors)
     if filled == 0:
         sys.exit(f"merge_table: {PAGE} has no column '{column}' for these functions")
