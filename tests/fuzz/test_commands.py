@@ -7,6 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import plant_faults
 from reamp_fuzz import printer
 from reamp_fuzz.generator import generate
 from reamp_fuzz.tree import Dialect
@@ -58,6 +59,10 @@ class CommandTest(unittest.TestCase):
         )
         self.assertIn("compiler: killed by signal 15\n  seeds 1\n", ended.stdout)
         self.assertIn(printer.kernel_text(generate(1), Dialect.AMP), (self.folder / "seed1.cpp").read_text())
+
+    def test_the_faults_to_plant_still_fit_the_compiler(self) -> None:
+        for number, fault in enumerate(plant_faults.FAULTS, 1):
+            self.assertIn(f"isPlanted({number})", plant_faults.faulty_text(plant_faults.TARGETS / fault.file))
 
     def test_a_bad_flag_is_not_a_finding(self) -> None:
         ended = self.fuzz("run", "--devices=checked", "--flags=--no-such-flag")

@@ -310,6 +310,18 @@ TEST_F(Writes, Need32BitsForSetAndForReadingToo) {
   EXPECT_EQ(row, (std::vector<short>{100, 102}));
 }
 
+TEST_F(Writes, AreNotTakenForReadsBesideAChosenView) {
+  texture<int, 1> shorts(4, 16, home);
+  const texture_view<int, 1> written(shorts);
+  const Ints low = countFrom(0, 4), high = countFrom(10, 4);
+  const array_view<const int> even(low), odd(high);
+  parallel_for_each(
+      home, shorts.extent, [=](index<1> i) restrict(amp) { written.set(i, (i[0] % 2 ? odd : even)[i]); });
+  std::vector<short> texels(4);
+  copy(shorts, texels.data(), bytesIn(texels));
+  EXPECT_EQ(texels, (std::vector<short>{0, 11, 2, 13}));
+}
+
 TEST_F(Writes, HappenOnlyWhereTheTextureLives) {
   EXPECT_REFUSED(runtime_exception, "the texture 'direct', which lives on another",
                  launchOn(accelerator().default_view));

@@ -16,6 +16,8 @@ namespace {
 constexpr StringLiteral kHiddenNames[] = {
     "", "hidden_load", "hidden_store", "hidden_copy", "hidden_fill", "hidden_atomic", "slot", "address"};
 
+constexpr unsigned kDeepestChoice = 4;
+
 Value* emitHidden(IRBuilderBase& builder, HiddenOp op, Type* result, ArrayRef<Value*> operands) {
   bool isAccess = op != HiddenOp::Slot && op != HiddenOp::Address;
   MemoryEffects effects =
@@ -139,10 +141,15 @@ private:
     operation.eraseFromParent();
   }
 
-  Value* knownValue(Type* type, Value* pointer) {
-    APInt offset(64, 0);
-    auto* global =
-        dyn_cast<GlobalVariable>(pointer->stripAndAccumulateConstantOffsets(layout_, offset, true));
+  Value* knownValue(Type* type, Value* pointer, APInt offset = APInt(64, 0), unsigned depth = 0) {
+    Value* base = pointer->stripAndAccumulateConstantOffsets(layout_, offset, true);
+    // In `(odd ? a : b)[i]`, this shows that no other view is touched.
+    if (auto* choice = dyn_cast<SelectInst>(base); choice && depth < kDeepestChoice) {
+      Value* yes = knownValue(type, choice->getTrueValue(), offset, depth + 1);
+      Value* no = yes ? knownValue(type, choice->getFalseValue(), offset, depth + 1) : nullptr;
+      return no ? builder_.CreateSelect(choice->getCondition(), yes, no) : nullptr;
+    }
+    auto* global = dyn_cast<GlobalVariable>(base);
     if (!global || !global->isConstant() || (global->isDeclaration() && global->getName() != kArgumentsName))
       return nullptr;
     uint64_t size = layout_.getTypeAllocSize(global->getValueType());

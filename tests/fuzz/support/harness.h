@@ -29,10 +29,15 @@ union Pun {
 /// The host memory of one kernel, filled with reproducible values.
 class Buffers {
 public:
+  /// So many elements lie before and behind each buffer, where a stray access changes a result.
+  static constexpr int kMargin = 2;
+
+  /// With its margins.
   struct Buffer {
     const char* name;
     unsigned* words;
     int size;
+    int first;
   };
 
   Buffers() = default;
@@ -46,14 +51,15 @@ public:
 
   template <class T>
   T* add(const char* name, int count, unsigned seed) {
-    T* elements = static_cast<T*>(malloc(count * sizeof(T)));
+    const int total = count + 2 * kMargin, words = sizeof(T) / 4;
+    T* memory = static_cast<T*>(malloc(total * sizeof(T)));
+    memset(memory, 0x41, total * sizeof(T));
     state_ = seed;
     for (int i = 0; i < count; ++i) {
-      fill(elements[i]);
+      fill(memory[kMargin + i]);
     }
-    buffers_[count_++] = {name, reinterpret_cast<unsigned*>(elements),
-                          static_cast<int>(count * sizeof(T) / 4)};
-    return elements;
+    buffers_[count_++] = {name, reinterpret_cast<unsigned*>(memory), total * words, kMargin * words};
+    return memory + kMargin;
   }
 
   const Buffer* begin() const { return buffers_; }
@@ -123,7 +129,8 @@ inline int compareCase(Case run, const unsigned* expected) {
   for (const Buffers::Buffer& buffer : buffers) {
     for (int i = 0; i < buffer.size; ++i, ++expected) {
       if (buffer.words[i] != *expected && ++wrong <= 8) {
-        printf("word %d of %s is 0x%x, expected 0x%x\n", i, buffer.name, buffer.words[i], *expected);
+        printf("word %d of %s is 0x%x, expected 0x%x\n", i - buffer.first, buffer.name, buffer.words[i],
+               *expected);
       }
     }
   }
