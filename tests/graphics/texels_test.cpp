@@ -311,7 +311,7 @@ TEST_F(Writes, Need32BitsForSetAndForReadingToo) {
 }
 
 TEST_F(Writes, AreNotTakenForReadsBesideAChosenView) {
-  texture<int, 1> shorts(4, 16, home);
+  texture<int, 1> shorts(4, 16u, home);
   const texture_view<int, 1> written(shorts);
   const Ints low = countFrom(0, 4), high = countFrom(10, 4);
   const array_view<const int> even(low), odd(high);
