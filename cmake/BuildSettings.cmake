@@ -17,6 +17,8 @@ endif()
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${REAMP_LIBRARY_DIR}")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${REAMP_LIBRARY_DIR}")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/reamp")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/compat" "${PROJECT_BINARY_DIR}/lib/reamp/compat" SYMBOLIC)
 
 # reamp_add_folder(TARGET FOLDER file...) adds those files of the folder as one translation unit. Their headers
 # take the compiler and clang-tidy far longer than their code.

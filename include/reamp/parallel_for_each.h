@@ -8,6 +8,8 @@
 namespace Concurrency {
 namespace reamp_detail {
 
+// These name the kernel's operator, or a lambda that cannot be called would become a function pointer.
+//
 // A tile of X by Y by Z threads. An axis that the rank does not reach has size 1.
 template <int Rank, int X, int Y, int Z>
 struct kernel_thread {
@@ -33,7 +35,7 @@ struct kernel_thread {
     const int skipped = 3 - Rank;
     position where(index<Rank>(global + skipped), index<Rank>(local + skipped), index<Rank>(tile + skipped),
                    index<Rank>(origin + skipped), tile_barrier{});
-    static_cast<void>(kernel(where));
+    static_cast<void>(kernel.operator()(where));
   }
 };
 
@@ -55,7 +57,7 @@ struct kernel_thread<Rank, 0, 0, 0> {
       point[0] = static_cast<int>(rest);
     }
     index<Rank> where(point);
-    static_cast<void>(kernel(where));
+    static_cast<void>(kernel.operator()(where));
   }
 };
 
@@ -72,10 +74,19 @@ void launch_tiles(reamp_queue* queue, const tiled_extent<D0, D1, D2>& domain, co
   constexpr int x = D2 != 0 ? D2 : D1 != 0 ? D1 : D0;
   constexpr int y = D2 != 0 ? D1 : D1 != 0 ? D0 : 1;
   constexpr int z = D2 != 0 ? D0 : 1;
-  static_assert(1.0 * x * y * z <= 1024, "a tile can have at most 1024 threads [C3574]");
-  static_assert(z <= 64, "the first dimension of a tile of rank 3 can be at most 64 [C3574]");
   reamp_detail::launch<x, y, z, tile_rank<D0, D1, D2>::value>(queue, domain, kernel);
 }
+
+template <int N>
+std::true_type is_extent(const extent<N>*);
+std::false_type is_extent(...);
+
+template <class Domain>
+struct is_domain : decltype(reamp_detail::is_extent(static_cast<Domain*>(nullptr))){};
+
+// reamp++ refuses each instantiation, and says why.
+template <class Domain>
+struct illegal_domain {};
 
 } // namespace reamp_detail
 
@@ -98,6 +109,16 @@ template <int D0, int D1, int D2, class Kernel>
 void parallel_for_each(const accelerator_view& view, const tiled_extent<D0, D1, D2>& domain,
                        const Kernel& kernel) {
   reamp_detail::launch_tiles(reamp_detail::chosen_queue(view), domain, kernel);
+}
+
+template <class Domain, class Kernel, REAMP_DETAIL_REQUIRES(!reamp_detail::is_domain<Domain>::value)>
+void parallel_for_each(const Domain&, const Kernel&) {
+  reamp_detail::illegal_domain<Domain>();
+}
+
+template <class Domain, class Kernel, REAMP_DETAIL_REQUIRES(!reamp_detail::is_domain<Domain>::value)>
+void parallel_for_each(const accelerator_view&, const Domain&, const Kernel&) {
+  reamp_detail::illegal_domain<Domain>();
 }
 
 } // namespace Concurrency

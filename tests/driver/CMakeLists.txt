@@ -1,4 +1,5 @@
 reamp_add_amp_test(language_test SOURCES language/restrict_test.cpp language/dialect_test.cpp)
+reamp_add_amp_test(language_integers SOURCES language/integers_test.cpp OPTIONS --reamp-all-integers)
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
@@ -17,6 +18,8 @@ endfunction()
 
 add_driver_test(diagnostics test_diagnostics)
 add_driver_test(options test_options)
+add_driver_test(precompiled test_precompiled)
+add_driver_test(visual_cxx test_visual_cxx)
 add_driver_test(standards test_programs.Standards)
 add_driver_test(linking test_programs.Linking)
 add_driver_test(kernels test_programs.Kernels)

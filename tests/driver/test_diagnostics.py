@@ -1,6 +1,7 @@
 """Each file in errors/ says what it must draw, in comments of the form `// error: part of the text`.
 
 Every error must be expected, on its line. Warnings and notes are checked only where a comment names them.
+A line `// options: ...` adds to the command.
 """
 
 import re
@@ -12,18 +13,48 @@ DIAGNOSTIC = re.compile(
     r"^(?:(.*?):(\d+):\d+: )?(?:fatal )?(error|warning|note): (.*)$", re.MULTILINE
 )
 
+TABLE = HERE.parents[1] / "src/compiler/frontend/amp/messages.def"
+
+
+def table_rows() -> dict[str, str]:
+    """A pattern for each row's text, by the row's name."""
+    rows = re.findall(
+        r'^REAMP_\w+\((\w+),(?: \w+, "[\w-]+",)?(?: (\d+),)?\s+"((?:[^"\\]|\\.)*)"',
+        TABLE.read_text(),
+        re.MULTILINE,
+    )
+    assert len(rows) == TABLE.read_text().count("\nREAMP_")
+    return {
+        name: re.sub(r"%\d", ".*", re.escape(text.replace('\\"', '"')))
+        + (rf" \[C{number}\]" if int(number or 0) else "")
+        for name, number, text in rows
+    }
+
 
 class Diagnostics(CompilerTest):
     def test_each_file_draws_what_it_says(self) -> None:
         sources = sorted((HERE / "errors").glob("*.cpp"))
         self.assertTrue(sources)
+        self.compile(self.write("amp_all.h", "#include <amp_graphics.h>\n"))
+        self.drawn: list[str] = []
         for source in sources:
             with self.subTest(source.name):
                 self.check(str(source), source.read_text())
+        untested = [
+            name
+            for name, pattern in table_rows().items()
+            if not any(re.match(pattern, message) for message in self.drawn)
+        ]
+        self.assertFalse(untested, "no comment in errors/ expects these messages")
 
     def check(self, path: str, text: str) -> None:
         (self.folder / "out.o").unlink(missing_ok=True)
-        result = self.attempt(COMPILER, "-c", "-ferror-limit=0", path, "-o", "out.o")
+        options = " ".join(re.findall(r"// options: (.*)", text)).split()
+        if "#include <amp" in text:
+            options += ["-include", "amp_all.h"]
+        result = self.attempt(
+            COMPILER, *options, "-c", "-ferror-limit=0", path, "-o", "out.o"
+        )
         printed = DIAGNOSTIC.findall(result.stderr)
         missing = []
         for number, line in enumerate(text.splitlines(), start=1):
@@ -41,6 +72,7 @@ class Diagnostics(CompilerTest):
                     missing.append((number, level, part))
                 else:
                     printed.remove(found)
+                    self.drawn.append(found[3])
         unexpected = [entry for entry in printed if entry[2] == "error"]
         self.assertFalse(
             missing or unexpected, f"missing: {missing}\nunexpected: {unexpected}"

@@ -32,12 +32,12 @@ void launches(extent<2> plane, extent<3> box) {
 }
 
 void elements() {
-  array<short> narrow(1);           // refused: an element must be
-  array<long long> wide(1);         // refused: an element must be
-  array_view<int*> pointers(1);     // refused: an element must be
-  array<Virtual> polymorphic(1);    // refused: an element must be
-  array<SixBytes> uneven(1);        // refused: multiple of 4 bytes
-  array<array_view<int>> nested(1); // refused: cannot be an array or an array_view
+  array<short> narrow(1);           // refused: cannot be the element
+  array<long long> wide(1);         // refused: cannot be the element
+  array_view<int*> pointers(1);     // refused: cannot be the element
+  array<Virtual> polymorphic(1);    // refused: cannot be the element
+  array<SixBytes> uneven(1);        // refused: cannot be the element
+  array<array_view<int>> nested(1); // refused: is a container
   array<const int> constant(1);     // refused: cannot be const
 }
 

@@ -25,19 +25,10 @@ template <class T, class First, class... Others>
 struct is_one_of<T, First, Others...>
     : std::integral_constant<bool, std::is_same<T, First>::value || is_one_of<T, Others...>::value> {};
 
-// The rules for an element that show without looking inside a class.
-template <class T, int N, class Plain = typename std::remove_const<T>::type>
-struct check_container : std::true_type {
+// reamp++ itself checks the elements, for which their type must be complete.
+template <class T, int N>
+struct check_container : std::integral_constant<bool, sizeof(T) != 0> {
   static_assert(N >= 1 && N <= 128, "the rank of an array or array_view must be from 1 to 128 [C2338]");
-  static_assert(is_one_of<Plain, int, unsigned, long, unsigned long, float, double>::value ||
-                    !(std::is_arithmetic<T>::value || std::is_pointer<T>::value ||
-                      std::is_member_pointer<T>::value || std::is_reference<T>::value ||
-                      std::is_volatile<T>::value || std::is_polymorphic<T>::value),
-                "an element must be int, unsigned, long, unsigned long, float, double, an enumeration, or a "
-                "class of those without virtual functions [C3581]");
-  static_assert(sizeof(T) % 4 == 0 || std::is_arithmetic<T>::value,
-                "the size of an element must be a multiple of 4 bytes [C2338]");
-  static_assert(!is_amp_container<Plain>::value, "an element cannot be an array or an array_view [C3581]");
 };
 
 template <class T, class = void>

@@ -112,6 +112,10 @@ bool takeOwnOption(StringRef argument, CommandLine& command) {
     command.wantsVersion = true;
   else if (argument == "-static-libreamp")
     command.staticRuntime = true;
+  else if (argument == "--reamp-msvc")
+    command.language.visualCxx = true;
+  else if (argument == "--reamp-all-integers")
+    command.language.allIntegers = true;
   else if (argument == "--reamp-verify")
     command.backend.verify = true;
   else if (argument.consume_front("--reamp-targets="))
@@ -165,6 +169,8 @@ CommandLine parseCommandLine(std::span<const char* const> arguments) {
     auto is = [option = option](unsigned id) { return option != nullptr && option->getOption().matches(id); };
     if (is(clang::options::OPT_x))
       languageIsSet = StringRef(option->getValue()) != "none";
+    if (is(clang::options::OPT_std_EQ) || (is(clang::options::OPT_x) && StringRef(option->getValue()) == "c"))
+      command.namesStandard = true;
     if (is(clang::options::OPT_static) || is(clang::options::OPT_static_pie))
       command.staticRuntime = true;
     if (is(clang::options::OPT_INPUT) && !languageIsSet) {
@@ -183,6 +189,8 @@ std::string helpText() {
          "\n"
          "Compiles and links C++ and C++ AMP. It takes the options of g++, and these:\n"
          "\n"
+         "  --reamp-msvc          Accept the C++ and the headers of Visual C++\n"
+         "  --reamp-all-integers  Allow 8-, 16- and 64-bit integers in kernels and containers\n"
          "  --reamp-targets=LIST  Build kernels only for these, separated by commas:\n"
          "                        " +
          llvm::join(targetNames(), ", ") +

@@ -1,6 +1,7 @@
 // Turns what g++ takes, and reamp++'s own options, into what Clang's driver takes.
 #pragma once
 
+#include "compiler/frontend/common/language_options.h"
 #include "compiler/pipeline/build_kernels.h"
 
 #include <span>
@@ -13,6 +14,8 @@ namespace reamp::compiler {
 struct CommandLine {
   std::vector<std::string> clangArguments;
   BackendOptions backend;
+  LanguageOptions language;
+  bool namesStandard = false; ///< With -std, or by asking for another language than C++.
   bool staticRuntime = false;
   bool wantsHelp = false;
   bool wantsVersion = false;

@@ -32,17 +32,50 @@ fs::path installationPrefix(const char* programName) {
       .parent_path();
 }
 
+/// Visual C++ 2015 as far as Clang can imitate it. The rest is in the front end and in compat/.
+constexpr const char* kVisualCxxOptions[] = {
+    "-fms-compatibility",
+    "-fms-extensions",
+    "-fms-compatibility-version=19.00",
+    "-fms-define-stdc",
+    "-fdelayed-template-parsing",
+    "-foperator-names",
+    "-fgnuc-version=4.2.1",
+    // Its optimiser exploits none of these.
+    "-fno-strict-aliasing",
+    "-fno-strict-return",
+    "-fwrapv",
+    "-Wno-microsoft",
+    "-Wno-c++11-narrowing",
+    "-Wno-address-of-temporary",
+    "-Wno-invalid-token-paste",
+    "-Wno-register",
+    "-Wno-writable-strings",
+    "-Wno-dynamic-exception-spec",
+    "-Wno-unknown-pragmas",
+    "-Wno-ignored-pragmas",
+    "-Wno-nonportable-include-path",
+    "-Wno-delayed-template-parsing-in-cxx20",
+};
+
 /// The user's arguments come last, so that they can override these.
-std::vector<const char*> clangCommand(const CommandLine& command, const std::string& includeFolder) {
+std::vector<const char*> clangCommand(const CommandLine& command, const CompileOptions& options) {
   std::vector<const char*> words{REAMP_CLANG_PROGRAM,
                                  "--driver-mode=g++",
                                  "-D__REAMP__=1",
                                  "-fdeclspec",
-                                 "-isystem",
-                                 includeFolder.c_str(),
                                  "-Qunused-arguments",
                                  "-Wno-unknown-warning-option",
                                  "-Wno-ignored-optimization-argument"};
+  if (command.language.visualCxx) {
+    llvm::append_range(words, kVisualCxxOptions);
+    words.insert(words.end(), {"-isystem", options.compatFolder.c_str()});
+    if (!command.namesStandard)
+      words.push_back("-std=gnu++14");
+  }
+  if (command.language.allIntegers)
+    words.push_back("-D__REAMP_ALL_INTEGERS__=1");
+  words.insert(words.end(), {"-isystem", options.includeFolder.c_str()});
   for (const std::string& argument : command.clangArguments)
     words.push_back(argument.c_str());
   return words;
@@ -90,8 +123,11 @@ void addRuntime(Compilation& compilation, Command& link, const fs::path& library
 }
 
 int compileAndLink(const CommandLine& command, const fs::path& prefix) {
-  CompileOptions options{.backend = command.backend, .includeFolder = prefix / "include"};
-  std::vector<const char*> words = clangCommand(command, options.includeFolder);
+  CompileOptions options{.backend = command.backend,
+                         .language = command.language,
+                         .includeFolder = prefix / "include",
+                         .compatFolder = prefix / "lib/reamp/compat"};
+  std::vector<const char*> words = clangCommand(command, options);
 
   std::unique_ptr<clang::DiagnosticOptions> diagnosticOptions = clang::CreateAndPopulateDiagOpts(words);
   clang::TextDiagnosticPrinter printer(llvm::errs(), *diagnosticOptions);

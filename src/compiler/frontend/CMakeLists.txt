@@ -1,17 +1,25 @@
 add_library(reamp_frontend STATIC
   compile_job.cpp
   amp/amp_dialect.cpp
+  amp/barrier_rules.cpp
+  amp/call_graph.cpp
+  amp/call_rules.cpp
   amp/clauses.cpp
+  amp/declaration_rules.cpp
   amp/function_rules.cpp
   amp/kernels.cpp
+  amp/launch_rules.cpp
   amp/messages.cpp
   amp/name_clashes.cpp
+  amp/parse_context.cpp
+  amp/parse_watcher.cpp
   amp/property_operands.cpp
   amp/restriction.cpp
   amp/rewording.cpp
+  amp/saved_state.cpp
   amp/sema_hooks.cpp
+  amp/special_members.cpp
   amp/token_rewrites.cpp
-  amp/tokens.cpp
   amp/type_rules.cpp
   amp/unit_check.cpp
   common/backend_diagnostics.cpp
@@ -20,7 +28,14 @@ add_library(reamp_frontend STATIC
   common/edge_constants.cpp
   common/evaluated_code.cpp
   common/host_pass.cpp
-  common/kernel_linking.cpp)
+  common/kernel_linking.cpp
+  common/pass.cpp
+  common/precompile.cpp
+  common/precompiled_header.cpp
+  common/tokens.cpp
+  msvc/loose_tokens.cpp
+  msvc/preprocessing.cpp
+  msvc/repairs.cpp)
 target_link_libraries(reamp_frontend PUBLIC reamp_backend Reamp::clang)
 
 # Nearly all the time goes into Clang's headers, so read them once.

@@ -2,12 +2,12 @@
 
 #include "compiler/frontend/amp/amp_dialect.h"
 #include "compiler/frontend/common/host_pass.h"
+#include "compiler/frontend/common/precompile.h"
 
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/FrontendTool/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <clang/Sema/Sema.h>
 #include <clang/Serialization/ASTReader.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
@@ -37,73 +37,104 @@ std::unique_ptr<llvm::MemoryBuffer> keepStreamedInput(clang::FrontendInputFile& 
   return std::move(*text);
 }
 
-/// A precompiled header holds the host's view alone, so a file with kernels reads the header's text.
-Invocation withoutPrecompiledHeader(const clang::CompilerInvocation& original,
-                                    clang::DiagnosticsEngine& engine) {
-  auto copy = std::make_shared<clang::CompilerInvocation>(original);
-  clang::PreprocessorOptions& options = copy->getPreprocessorOpts();
-  if (options.ImplicitPCHInclude.empty())
-    return copy;
-  clang::FileManager files(copy->getFileSystemOpts());
-  std::string header = clang::ASTReader::getOriginalSourceFile(options.ImplicitPCHInclude, files,
-                                                               clang::RawPCHContainerReader(), engine);
-  options.ImplicitPCHInclude.clear();
-  if (!header.empty())
-    options.Includes.insert(options.Includes.begin(), header);
-  return copy;
-}
-
-/// Preprocesses no further than the first sign of C++ AMP.
+/// Preprocesses no further than the first sign of C++ AMP, or not at all without a folder to look for.
 class Probe : public clang::PreprocessorFrontendAction {
 public:
-  Probe(const std::string& includeFolder, KernelJob& job) : includeFolder_(includeFolder), job_(job) {}
+  explicit Probe(std::string includeFolder) : includeFolder_(std::move(includeFolder)) {}
+
+  void run(Invocation invocation, const LanguageOptions& language) {
+    clang::IgnoringDiagConsumer silence;
+    clang::CompilerInstance compiler(std::move(invocation));
+    compiler.getDependencyOutputOpts() = clang::DependencyOutputOptions();
+    compiler.getHeaderSearchOpts().Verbose = false;
+    compiler.getDiagnosticOpts().DiagnosticSerializationFile.clear();
+    createFiles(compiler, language);
+    compiler.createDiagnostics(&silence, /*ShouldOwnClient=*/false);
+    compiler.ExecuteAction(*this);
+  }
+
+  std::string predefines;
+  bool foundAmp = false;
 
 private:
   void ExecuteAction() override {
     clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
-    job_.predefines = preprocessor.getPredefines();
+    predefines = preprocessor.getPredefines();
     preprocessor.IgnorePragmas();
-    if (usesAmp(preprocessor, includeFolder_))
-      job_.makeDialect = makeAmpDialect;
+    foundAmp = !includeFolder_.empty() && usesAmp(preprocessor, includeFolder_);
   }
 
-  const std::string& includeFolder_;
-  KernelJob& job_;
+  std::string includeFolder_;
 };
 
-/// The job has no dialect if its source is plain C++.
-KernelJob probe(const Invocation& invocation, const std::string& includeFolder) {
-  KernelJob job{.invocation = invocation, .predefines = {}};
-  clang::IgnoringDiagConsumer silence;
-  clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(*invocation));
-  compiler.getDependencyOutputOpts() = clang::DependencyOutputOptions();
-  compiler.getHeaderSearchOpts().Verbose = false;
-  compiler.getDiagnosticOpts().DiagnosticSerializationFile.clear();
-  compiler.createVirtualFileSystem();
-  compiler.createDiagnostics(&silence, /*ShouldOwnClient=*/false);
-  Probe action(includeFolder, job);
-  compiler.ExecuteAction(action);
-  return job;
+Invocation copyOf(const clang::CompilerInvocation& invocation) {
+  return std::make_shared<clang::CompilerInvocation>(invocation);
 }
 
-/// Stands for a header with AMP code. Its users read the header's text, and only need its name.
-class NameOnlyPrecompile : public clang::GeneratePCHAction {
-  void ExecuteAction() override {
-    clang::CompilerInstance& compiler = getCompilerInstance();
-    compiler.createSema(getTranslationUnitKind(), nullptr);
-    compiler.getPreprocessor().IgnorePragmas();
-    compiler.getPreprocessor().EnterMainSourceFile();
-    compiler.getPreprocessor().LexTokensUntilEOF();
-    compiler.getSema().Initialize();
-    compiler.getASTConsumer().HandleTranslationUnit(compiler.getASTContext());
-  }
-};
+std::string settingsOf(const clang::CompilerInvocation& invocation, const LanguageOptions& language) {
+  Invocation bare = copyOf(invocation);
+  bare->getPreprocessorOpts().Macros.clear();
+  bare->getPreprocessorOpts().Includes.clear();
+  bare->getPreprocessorOpts().ImplicitPCHInclude.clear();
+  Probe probe("");
+  probe.run(bare, language);
+  return PrecompiledHeader::describeSettings(invocation, language, probe.predefines);
+}
 
-bool runPlainPass(Invocation invocation, clang::FrontendAction* action) {
+/// Has the job read `header` where it would have read the precompiled form.
+void readAsText(clang::CompilerInvocation& invocation, const std::string& header,
+                const LanguageOptions& language) {
+  clang::PreprocessorOptions& options = invocation.getPreprocessorOpts();
+  options.ImplicitPCHInclude.clear();
+  if (!header.empty())
+    options.Includes.insert(options.Includes.begin() + (language.visualCxx ? 1 : 0), header);
+}
+
+/// Gives the job's precompiled header if that has AMP code and suits the job. As with g++, one that does not
+/// suit it is passed over for the text.
+std::unique_ptr<PrecompiledHeader> takePrecompiledHeader(clang::CompilerInvocation& invocation,
+                                                         const LanguageOptions& language,
+                                                         clang::DiagnosticsEngine& engine) {
+  std::string path = invocation.getPreprocessorOpts().ImplicitPCHInclude;
+  std::unique_ptr<PrecompiledHeader> header = path.empty() ? nullptr : PrecompiledHeader::open(path);
+  if (header == nullptr)
+    return nullptr;
+  const clang::FrontendOptions& frontend = invocation.getFrontendOpts();
+  if (parsesCxxSource(frontend) && frontend.ProgramAction != clang::frontend::GeneratePCH) {
+    std::string mismatch = header->findMismatch(invocation, settingsOf(invocation, language));
+    if (mismatch.empty())
+      return header;
+    const clang::DiagnosticOptions& warnings = invocation.getDiagnosticOpts();
+    if (!warnings.IgnoreWarnings && llvm::is_contained(warnings.Warnings, "invalid-pch"))
+      reportText(engine, clang::DiagnosticsEngine::Warning, {},
+                 "the precompiled header '" + path + "' is not used, because " + mismatch +
+                     " [-Winvalid-pch]");
+  }
+  if ((*header)[PrecompiledHeader::Source].empty())
+    reportText(engine, clang::DiagnosticsEngine::Error, {},
+               "the precompiled header '" + path + "' is damaged");
+  readAsText(invocation, (*header)[PrecompiledHeader::Source].str(), language);
+  return nullptr;
+}
+
+/// Clang's own precompiled headers hold the host's view alone, so a file with kernels reads the text.
+Invocation withoutPlainHeader(const clang::CompilerInvocation& original, const LanguageOptions& language,
+                              clang::DiagnosticsEngine& engine) {
+  Invocation copy = copyOf(original);
+  if (const std::string& path = original.getPreprocessorOpts().ImplicitPCHInclude; !path.empty()) {
+    clang::FileManager files(copy->getFileSystemOpts());
+    readAsText(*copy,
+               clang::ASTReader::getOriginalSourceFile(path, files, clang::RawPCHContainerReader(), engine),
+               language);
+  }
+  return copy;
+}
+
+bool runPlainPass(Invocation invocation, const LanguageOptions& language) {
   clang::CompilerInstance compiler(std::move(invocation));
-  compiler.createVirtualFileSystem();
+  createFiles(compiler, language);
   compiler.createDiagnostics();
-  return action != nullptr ? compiler.ExecuteAction(*action) : clang::ExecuteCompilerInvocation(&compiler);
+  return clang::ExecuteCompilerInvocation(&compiler);
 }
 
 void applyLlvmOptions(const std::vector<std::string>& options) {
@@ -122,6 +153,33 @@ BackendOptions backendOptionsFor(const clang::CompilerInvocation& invocation, Ba
   return options;
 }
 
+void probeText(KernelJob& job, const std::string& includeFolder) {
+  Probe probe(includeFolder);
+  probe.run(copyOf(*job.invocation), job.language);
+  job.predefines = std::move(probe.predefines);
+  job.needsDevicePass = probe.foundAmp;
+}
+
+/// Each round but the last finds a new repair, and there are only so many tokens.
+bool compileAndRepair(KernelJob job, const CompileOptions& options) {
+  for (;;) {
+    Repairs repairs = job.repairs;
+    if (compileWithKernels(job, backendOptionsFor(*job.invocation, options.backend), repairs))
+      return true;
+    if (repairs == job.repairs)
+      return false;
+    job.repairs = std::move(repairs);
+    if (job.header != nullptr && llvm::any_of(job.repairs, std::mem_fn(&Repair::isInPrecompiledHeader))) {
+      Invocation text = copyOf(*job.invocation);
+      readAsText(*text, (*job.header)[PrecompiledHeader::Source].str(), job.language);
+      job.invocation = text;
+      job.header = nullptr;
+      job.repairs.clear();
+      probeText(job, options.includeFolder);
+    }
+  }
+}
+
 } // namespace
 
 bool runCompileJob(std::span<const char* const> arguments, const CompileOptions& options) {
@@ -137,21 +195,35 @@ bool runCompileJob(std::span<const char* const> arguments, const CompileOptions&
   clang::FrontendOptions& frontend = invocation->getFrontendOpts();
   frontend.DisableFree = options.isLastJob;
   invocation->getCodeGenOpts().DisableFree = options.isLastJob;
-  if (!parsesCxxSource(frontend))
-    return runPlainPass(invocation, nullptr);
 
-  std::unique_ptr<llvm::MemoryBuffer> streamedInput = keepStreamedInput(frontend.Inputs[0]);
-  KernelJob job = probe(withoutPrecompiledHeader(*invocation, engine), options.includeFolder);
-  if (engine.hasErrorOccurred())
-    return false;
-  if (job.makeDialect == nullptr)
-    return runPlainPass(invocation, nullptr);
-  if (frontend.ProgramAction == clang::frontend::GeneratePCH) {
-    NameOnlyPrecompile action;
-    return runPlainPass(invocation, &action);
+  // Not an option of the driver, which looks for a precompiled form of the first -include alone.
+  LanguageOptions language = options.language;
+  language.visualCxx = language.visualCxx && invocation->getLangOpts().CPlusPlus;
+  std::vector<std::string>& includes = invocation->getPreprocessorOpts().Includes;
+  if (language.visualCxx)
+    includes.insert(includes.begin(), options.compatFolder + "/reamp_msvc/prelude.h");
+
+  std::unique_ptr<llvm::MemoryBuffer> streamedInput =
+      parsesCxxSource(frontend) ? keepStreamedInput(frontend.Inputs[0]) : nullptr;
+  KernelJob job{.invocation = invocation,
+                .language = language,
+                .predefines = {},
+                .header = takePrecompiledHeader(*invocation, language, engine),
+                .makeDialect = makeAmpDialect};
+  if (!parsesCxxSource(frontend))
+    return !engine.hasErrorOccurred() && runPlainPass(invocation, language);
+  if (job.header == nullptr) {
+    job.invocation = withoutPlainHeader(*invocation, language, engine);
+    if (engine.hasErrorOccurred())
+      return false;
+    probeText(job, options.includeFolder);
+    if (!job.needsDevicePass && !language.visualCxx)
+      return runPlainPass(invocation, language);
   }
+  if (frontend.ProgramAction == clang::frontend::GeneratePCH)
+    return precompileWithKernels(job, settingsOf(*invocation, language));
   applyLlvmOptions(frontend.LLVMArgs);
-  return compileWithKernels(job, backendOptionsFor(*invocation, options.backend));
+  return compileAndRepair(job, options);
 }
 
 } // namespace reamp::compiler

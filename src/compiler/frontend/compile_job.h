@@ -1,6 +1,7 @@
 // Runs one of the jobs that Clang's driver would hand to `clang -cc1`.
 #pragma once
 
+#include "compiler/frontend/common/language_options.h"
 #include "compiler/pipeline/build_kernels.h"
 
 #include <span>
@@ -9,8 +10,10 @@
 namespace reamp::compiler {
 
 struct CompileOptions {
-  BackendOptions backend;    ///< The job itself decides hostTriple and fuseMultiplyAdd.
+  BackendOptions backend; ///< The job itself decides hostTriple and fuseMultiplyAdd.
+  LanguageOptions language;
   std::string includeFolder; ///< Holds amp.h.
+  std::string compatFolder;  ///< Holds the stand-ins for Visual C++'s headers.
   bool isLastJob = true;     ///< If so, memory is left for the end of the process to free.
 };
 

@@ -15,7 +15,7 @@ struct Linked {
 
 struct Solver {
   int step;
-  void run(array_view<int> view, array<int>& owned, int* raw, accelerator device, array_view<Linked> list) {
+  void run(array_view<int> view, array<int>& owned, int* raw, accelerator device, Linked list) {
     std::vector<int> weights;          // note: wrap its elements in an array_view
     int count = 0;
     char letter = 0;

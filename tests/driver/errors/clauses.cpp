@@ -1,4 +1,6 @@
 // clang-format off
+int restrict(cpu) beforeName();        // error: belongs after a function's parameters
+auto last() -> void restrict(amp);     // error: belongs after a function's parameters
 void unknown() restrict(gpu);          // error: unknown restriction 'gpu'; the restrictions are cpu and amp [C3936]
 void automatic() restrict(auto);       // error: [C3936]
 void empty() restrict();               // error: [C3937]
@@ -15,7 +17,9 @@ void overlap() restrict(amp);          // error: 'overlap' is restrict(amp) here
 void again();
 void again() restrict(amp, cpu);       // error: [C3935]
 
-tile_static int global;                // error: 'global' must be local to a function that is only restrict(amp) [C3584]
+tile_static int global;                // error: 'global' must be local to a restrict(amp) function [C3584]
 void onHost() { tile_static int x; }   // error: [C3584]
 void onBoth() restrict(cpu, amp) { tile_static int x; } // error: [C3584]
+template <int N> void forKernels() restrict(cpu, amp) { tile_static int x[N]; }
+void kernel() restrict(amp) { forKernels<1>(); }
 void filled() restrict(amp) { tile_static int x = 1; }  // error: 'x' cannot have an initializer [C3584]

@@ -3,9 +3,13 @@
 
 using namespace concurrency;
 
-int narrow() restrict(cpu);
-double narrow() restrict(amp);
-using Number = decltype(narrow());
+int narrow(int) restrict(cpu);
+double narrow(int) restrict(amp);
+template <class T>
+struct Result {
+  using type = decltype(narrow(T()));
+};
+using Number = Result<int>::type;
 
 void launch(Number number) {
   parallel_for_each(extent<1>(1), [number](index<1>) restrict(amp) {}); // error: this kernel has different types for restrict(cpu) and restrict(amp)

@@ -12,7 +12,8 @@ struct Flags { bool a, b; };
 struct Bits { int low : 3; };
 struct Node { int* next; };
 enum class Small : short {};
-int counter;
+int counter;                                 // note: 'counter' is declared here
+const int kSize = 4;
 const int kLate = onHost();
 template <class T> inline void statements(T* object) restrict(cpu, amp) { // error: 'Base' has a virtual function
   goto end;                                  // error: [C3593]
@@ -45,12 +46,17 @@ void types(int* p, bool* flag) restrict(amp) {
   *p = (long)p;                              // error: [C3588]
   *p = "text"[*p];                           // error: [C3589]
   ++flag;                                    // error: [C3599]
+  *p = (int)0x2ffffffffLL;                   // error: [C3595]
+  *p = 1e39f;                                // error: too large for 'float' [C2177]
+  *p = *&kSize;                              // error: variable 'kSize'
+  (int*&)*p = p;                             // error: [C3588]
+  Flags();                                   // error: this temporary has a type
   static int kept;                           // error: [C3585]
   tile_static int* address;                  // error: 'address' cannot have this type: 'int *' is a pointer [C3584]
 
   int*& legal = p;
   int Bits::* member = nullptr;
-  unsigned long size = sizeof(char) + 'a' + 1LL;
+  unsigned long size = sizeof(char) + 'a' + 1LL + 0xffffffffLL + 0x2ffffffffL + kSize;
 }
 
 struct Declarators {

@@ -307,3 +307,29 @@ TEST(SpecialMembers, HostClassesStayMovable) {
 }
 
 } // namespace
+
+namespace surroundings {
+
+struct OfCpu {};
+struct OfAmp {};
+OfCpu pick() restrict(cpu);
+OfAmp pick() restrict(amp);
+
+static_assert(std::is_same<decltype(pick()), OfCpu>::value, "outside a function, decltype is restrict(cpu)");
+struct Holder {
+  decltype(pick()) member;
+  auto onAmp() const restrict(amp) -> decltype(pick());
+};
+static_assert(std::is_same<decltype(Holder::member), OfCpu>::value, "so it is in a class");
+auto trailing(int = 0) restrict(amp) noexcept -> decltype(pick());
+
+inline void check(Holder holder) restrict(amp) {
+  struct Local {
+    decltype(pick()) member;
+  };
+  static_assert(std::is_same<decltype(Local::member), OfAmp>::value, "a local class takes its function's");
+  static_assert(std::is_same<decltype(trailing()), OfAmp>::value, "a trailing return type sees its clause");
+  static_assert(std::is_same<decltype(holder.onAmp()), OfAmp>::value, "also in a class");
+}
+
+} // namespace surroundings

@@ -106,7 +106,7 @@ class Reamp:
 
     @property
     def options(self) -> list[str]:
-        return ["--reamp-verify", "-w", *self.flags]
+        return ["--reamp-verify", "-w", "-Wno-amp-divergent-barrier", *self.flags]
 
     def build(self, kernels: Sequence[Kernel], folder: Path) -> Path:
         source, program = folder / "amp.cpp", folder / "amp"

@@ -1,12 +1,15 @@
 #include "compiler/frontend/amp/amp_dialect.h"
 
+#include "compiler/frontend/amp/call_graph.h"
 #include "compiler/frontend/amp/name_clashes.h"
-#include "compiler/frontend/amp/property_operands.h"
+#include "compiler/frontend/amp/parse_watcher.h"
 #include "compiler/frontend/amp/rewording.h"
+#include "compiler/frontend/amp/saved_state.h"
 #include "compiler/frontend/amp/sema_hooks.h"
 #include "compiler/frontend/amp/token_rewrites.h"
-#include "compiler/frontend/amp/tokens.h"
 #include "compiler/frontend/amp/unit_check.h"
+#include "compiler/frontend/common/tokens.h"
+#include "compiler/frontend/msvc/loose_tokens.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -50,25 +53,48 @@ std::vector<Token> lexUnit(CompilerInstance& compiler) {
   return tokens;
 }
 
+/// Clang asks for this once it has instantiated, and so parsed, the last template of a complete unit.
+class EndOfUnitWatcher : public ExternalSemaSource {
+public:
+  explicit EndOfUnitWatcher(RestrictionMarker& marker) : marker_(marker) {}
+
+  void ReadDeclsToCheckForDeferredDiags(llvm::SmallSetVector<Decl*, 4>&) override { marker_.stop(); }
+
+private:
+  RestrictionMarker& marker_;
+};
+
 class AmpDialect : public Dialect {
 public:
-  ParsedUnit parse(CompilerInstance& compiler) override {
-    compiler.createSema(TU_Complete, nullptr);
+  explicit AmpDialect(const LanguageOptions& language) : language_(language) {}
+
+  ParsedUnit parse(CompilerInstance& compiler, const Repairs& repairs) override {
+    Preprocessor& preprocessor = compiler.getPreprocessor();
+    compiler.createSema(preprocessor.TUKind, nullptr);
     sema_ = &compiler.getSema();
-    sema_->addExternalSource(nameClashes_);
-    sema_->Context.setASTMutationListener(&specialMembers_.emplace(*sema_));
     RestrictionMarker& marker = marker_.emplace(*sema_, clauses_);
+    sema_->addExternalSource(nameClashes_);
+    sema_->addExternalSource(llvm::makeIntrusiveRefCnt<EndOfUnitWatcher>(marker));
     rewording_.emplace(*sema_, marker);
+    TypeRules& types = types_.emplace(sema_->Context, language_.allIntegers);
 
     // The parser's pragma handlers must be in place for lexing.
-    Parser parser(compiler.getPreprocessor(), *sema_, /*SkipFunctionBodies=*/false);
-    rewrite(TokenEditor(compiler.getPreprocessor(), lexUnit(compiler)));
-    compiler.getPreprocessor().EnterTokenStream(tokens_, /*DisableMacroExpansion=*/true,
-                                                /*IsReinject=*/false);
-    parseDeclarations(parser, marker);
-    if (compiler.getDiagnostics().hasErrorOccurred())
+    Parser parser(preprocessor, *sema_, /*SkipFunctionBodies=*/false);
+    rewrite(TokenEditor(preprocessor, lexUnit(compiler)), repairs);
+    preprocessor.EnterTokenStream(tokens_, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+    ParseWatcher& watcher = watcher_.emplace(*sema_, clauses_, properties_, types);
+    if (ExternalASTSource* header = sema_->Context.getExternalSource())
+      header->StartTranslationUnit(&sema_->getASTConsumer());
+    parseDeclarations(parser, marker, watcher);
+    if (compiler.getDiagnostics().hasFatalErrorOccurred())
       return {};
-    return checkUnit(*sema_, clauses_);
+    return checkUnit(*sema_, watcher.declarations(), clauses_, types, calls_);
+  }
+
+  std::string saveState() const override { return saveAmpState(clauses_, properties_, *nameClashes_); }
+
+  void restoreState(CompilerInstance& compiler, StringRef state) override {
+    restoreAmpState(compiler, state, clauses_, properties_, *nameClashes_);
   }
 
   /// CUDA forbids what AMP demands: capturing an array by reference.
@@ -86,31 +112,47 @@ public:
   }
 
   void reword(const Diagnostic& diagnostic, MessageGroup& group) override {
+    if (language_.visualCxx && group.finding.level >= DiagnosticsEngine::Error)
+      suggestRepairs(diagnostic, group.finding.location, group.repairs);
     if (rewording_)
       rewording_->apply(diagnostic, group);
   }
 
+  void finishGroup(MessageGroup& group) override {
+    if (rewording_)
+      rewording_->addCallChain(calls_, group);
+  }
+
 private:
-  void rewrite(TokenEditor editor) {
-    clauses_ = extractClauses(editor);
+  void rewrite(TokenEditor editor, const Repairs& repairs) {
+    applyRepairs(editor, repairs);
+    extractClauses(editor, clauses_);
     rewriteTileStatic(editor);
     supplyTemplateKeywords(editor);
+    if (language_.visualCxx)
+      rewriteVisualCxx(editor);
     nameClashes_->markUses(editor);
-    properties_ = findPropertyNames(editor);
+    findPropertyNames(editor, properties_);
     if (sema_->getLangOpts().CUDAIsDevice)
       dropOpenMpDirectives(editor);
     tokens_ = editor.apply();
     tokens_.insert(tokens_.end(), kSpareEndTokens, Token(tokens_.back()));
   }
 
-  void parseDeclarations(Parser& parser, RestrictionMarker& marker) {
+  void parseDeclarations(Parser& parser, RestrictionMarker& marker, ParseWatcher& watcher) {
+    bool isHeader = sema_->TUKind == TU_Prefix;
+    auto& options = const_cast<LangOptions&>(sema_->getLangOpts());
+    bool instantiatesHeader = isHeader && options.PCHInstantiateTemplates;
+    options.PCHInstantiateTemplates = false;
+
+    marker.start();
     parser.Initialize();
     ASTConsumer& consumer = sema_->getASTConsumer();
     EnterExpressionEvaluationContext evaluation(*sema_,
                                                 Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
     Sema::ModuleImportState imports{};
     for (bool isFirst = true, atEnd = false; !atEnd; isFirst = false) {
-      if (parser.getCurToken().is(tok::eof))
+      if (isHeader && parser.getCurToken().is(tok::eof))
         marker.stop();
       Parser::DeclGroupPtrTy group;
       atEnd =
@@ -118,20 +160,33 @@ private:
       if (!group)
         continue;
       for (Decl* declaration : group.get())
-        wrapPropertyOperands(*declaration, properties_);
+        watcher.addDeclaration(*declaration);
       consumer.HandleTopLevelDecl(group.get());
+    }
+
+    // Clang could do this itself, but offers no moment to stop the marker afterwards.
+    if (instantiatesHeader) {
+      options.PCHInstantiateTemplates = true;
+      sema_->TUScope = parser.getCurScope();
+      marker.start();
+      sema_->PerformPendingInstantiations();
+      marker.stop();
+      sema_->TUScope = nullptr;
     }
     for (Decl* weak : sema_->WeakTopLevelDecls())
       consumer.HandleTopLevelDecl(DeclGroupRef(weak));
   }
 
+  LanguageOptions language_;
   Sema* sema_ = nullptr;
   std::vector<Token> tokens_;
   Clauses clauses_;
   PropertyNames properties_;
   IntrusiveRefCntPtr<NameClashes> nameClashes_ = llvm::makeIntrusiveRefCnt<NameClashes>();
-  std::optional<SpecialMemberMarker> specialMembers_;
+  CallGraph calls_;
+  std::optional<TypeRules> types_;
   std::optional<RestrictionMarker> marker_;
+  std::optional<ParseWatcher> watcher_;
   std::optional<Rewording> rewording_;
 };
 
@@ -152,8 +207,8 @@ bool usesAmp(Preprocessor& preprocessor, const std::string& includeFolder) {
   return found;
 }
 
-std::unique_ptr<Dialect> makeAmpDialect() {
-  return std::make_unique<AmpDialect>();
+std::unique_ptr<Dialect> makeAmpDialect(const LanguageOptions& language) {
+  return std::make_unique<AmpDialect>(language);
 }
 
 } // namespace reamp::compiler

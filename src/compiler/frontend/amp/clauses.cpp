@@ -1,7 +1,7 @@
 #include "compiler/frontend/amp/clauses.h"
 
 #include "compiler/frontend/amp/messages.h"
-#include "compiler/frontend/amp/tokens.h"
+#include "compiler/frontend/common/tokens.h"
 
 namespace reamp::compiler {
 namespace {
@@ -32,13 +32,12 @@ bool isQualifier(const Token& token) {
 
 class ClauseExtractor {
 public:
-  explicit ClauseExtractor(TokenEditor& tokens) : tokens_(tokens) {}
+  ClauseExtractor(TokenEditor& tokens, Clauses& clauses) : tokens_(tokens), clauses_(clauses) {}
 
-  Clauses run() {
+  void run() {
     for (size_t position = 0; position < tokens_.size(); ++position)
       if (std::optional<Candidate> candidate = candidateAt(position))
         position = consider(*candidate);
-    return std::move(clauses_);
   }
 
 private:
@@ -103,7 +102,7 @@ private:
     std::optional<size_t> open =
         tokens_[close].is(tok::r_paren) ? tokens_.openingParenthesis(close) : std::nullopt;
     if (!open)
-      return candidate.first;
+      return isSurelyClause(candidate) ? refuse(candidate) : candidate.first;
 
     Group group = classify(*open);
     if (group == Group::ExceptionSpecification && !candidate.fault)
@@ -111,6 +110,17 @@ private:
     bool isCertain = group == Group::Parameters && !followsOperator;
     bool isPossible = group == Group::Parameters || group == Group::PerhapsParameters;
     return isCertain || (isPossible && !candidate.fault) ? take(candidate, *open, close) : candidate.first;
+  }
+
+  /// `restrict(amp)` may be a call or a declaration, but only where something is named `cpu` or `amp`.
+  bool isSurelyClause(const Candidate& candidate) const {
+    if (candidate.fault || selectsMember(tokens_[candidate.first - 1]))
+      return false;
+    for (size_t position = 0; position < candidate.first; ++position)
+      if ((tokens_.isWord(position, "cpu") || tokens_.isWord(position, "amp")) &&
+          !tokens_[position - 1].isOneOf(tok::l_paren, tok::comma))
+        return false;
+    return true;
   }
 
   size_t refuse(const Candidate& candidate) {
@@ -138,6 +148,11 @@ private:
       return last;
     clauses_.byParameterList[tokens_[close].getLocation()] = {restriction,
                                                               tokens_[first.first].getLocation()};
+    size_t arrow = last + 1;
+    if (tokens_[arrow].isOneOf(tok::kw_noexcept, tok::kw_throw))
+      arrow = tokens_[arrow + 1].is(tok::l_paren) ? tokens_.closingBracket(arrow + 1) + 1 : arrow + 1;
+    if (tokens_[arrow].is(tok::arrow))
+      clauses_.byArrow[tokens_[arrow].getLocation()] = restriction;
     if (tokens_[open - 1].is(tok::r_square) && isCaptureList(open - 1)) {
       clauses_.byLambda[tokens_[openingBracket(open - 1)].getLocation()] = restriction;
       // RestrictionMarker needs to see some parameter before the return type. This is noexcept(false).
@@ -186,13 +201,13 @@ private:
   }
 
   TokenEditor& tokens_;
-  Clauses clauses_;
+  Clauses& clauses_;
 };
 
 } // namespace
 
-Clauses extractClauses(TokenEditor& tokens) {
-  return ClauseExtractor(tokens).run();
+void extractClauses(TokenEditor& tokens, Clauses& clauses) {
+  ClauseExtractor(tokens, clauses).run();
 }
 
 } // namespace reamp::compiler

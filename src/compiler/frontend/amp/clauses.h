@@ -20,9 +20,10 @@ struct Clause {
 struct Clauses {
   std::map<clang::SourceLocation, Clause> byParameterList; ///< By the closing parenthesis.
   std::map<clang::SourceLocation, Restriction> byLambda;   ///< By the capture list's opening bracket.
+  std::map<clang::SourceLocation, Restriction> byArrow;    ///< By the `->` of a trailing return type.
 };
 
-/// Reports the clauses that are ill-formed or in the wrong place.
-Clauses extractClauses(TokenEditor& tokens);
+/// Adds to `clauses`, and reports those that are ill-formed or in the wrong place.
+void extractClauses(TokenEditor& tokens, Clauses& clauses);
 
 } // namespace reamp::compiler

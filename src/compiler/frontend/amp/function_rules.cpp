@@ -7,7 +7,6 @@
 #include "compiler/frontend/common/evaluated_code.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/ASTLambda.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/DiagnosticSema.h>
 
@@ -28,18 +27,6 @@ constexpr std::pair<Stmt::StmtClass, Message> kForbiddenNodes[] = {
     {Stmt::CXXTypeidExprClass, Message::Typeid},
 };
 
-const FunctionDecl* calleeOf(const Stmt& node) {
-  if (const auto* call = dyn_cast<CallExpr>(&node))
-    return call->getDirectCallee();
-  if (const auto* construction = dyn_cast<CXXConstructExpr>(&node))
-    return construction->getConstructor();
-  if (const auto* allocation = dyn_cast<CXXNewExpr>(&node))
-    return allocation->getOperatorNew();
-  if (const auto* release = dyn_cast<CXXDeleteExpr>(&node))
-    return release->getOperatorDelete();
-  return nullptr;
-}
-
 /// The operand of pointer arithmetic that is the pointer, or null.
 const Expr* steppedPointer(const Stmt& node) {
   const Expr* operand = nullptr;
@@ -51,186 +38,133 @@ const Expr* steppedPointer(const Stmt& node) {
   return operand && operand->getType()->isPointerType() ? operand : nullptr;
 }
 
-class FunctionChecker {
+void forEachVariable(const Stmt& node, llvm::function_ref<void(const VarDecl&)> visit) {
+  if (const auto* statement = dyn_cast<DeclStmt>(&node))
+    for (const Decl* declaration : statement->decls())
+      if (const auto* variable = dyn_cast<VarDecl>(declaration))
+        visit(*variable);
+}
+
+void warnOfCast(ASTContext& context, const CastExpr& conversion) {
+  // Clang itself warns of implicit conversions, zero divisors and wide shifts.
+  const auto* implicit = dyn_cast<ImplicitCastExpr>(&conversion);
+  if ((implicit && !implicit->isPartOfExplicitCast()) || conversion.containsErrors())
+    return;
+  SourceLocation location = conversion.getExprLoc();
+  std::optional<std::string> value = saturatedValue(context, conversion);
+  if (value &&
+      !context.getDiagnostics().isIgnored(diag::warn_impcast_literal_float_to_integer_out_of_range, location))
+    report(context.getDiagnostics(), location, Message::SaturatedConstant,
+           {quoted(context, conversion.getType()), *value});
+
+  const auto* written = dyn_cast<ExplicitCastExpr>(&conversion);
+  QualType to = written ? written->getTypeAsWritten()->getPointeeType() : QualType();
+  if (to.isNull() || to.isConstQualified())
+    return;
+  QualType from = written->getSubExprAsWritten()->getType();
+  if (!written->getTypeAsWritten()->isReferenceType())
+    from = from->isArrayType() ? context.getBaseElementType(from) : from->getPointeeType();
+  if (!from.isNull() && from.isConstQualified())
+    report(context.getDiagnostics(), location, Message::CastsAwayConst);
+}
+
+void warnOfSkippedConstructor(const VarDecl& variable) {
+  const CXXRecordDecl* record = variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record && record->hasDefinition() && hasAnnotation(variable, kTileStaticAnnotation) &&
+      !isInLibrary(*record) &&
+      (record->hasNonTrivialDefaultConstructor() || record->hasNonTrivialDestructor()))
+    report(variable.getASTContext().getDiagnostics(), variable.getLocation(), Message::SkippedConstructor,
+           {describe(variable)});
+}
+
+class BodyChecker {
 public:
-  explicit FunctionChecker(const FunctionDecl& function)
-      : function_(function), context_(function.getASTContext()) {}
+  BodyChecker(const FunctionDecl& function, const TypeRules& types)
+      : function_(function), context_(function.getASTContext()), types_(types) {}
 
-  void checkOnHost() {
+  void run() {
     forEachEvaluatedNode(function_, [&](Stmt& node) {
-      if (restrictionOf(function_).cpu)
-        checkCall(node, kCpu);
-      if (const auto* conversion = dyn_cast<CastExpr>(&node))
-        warnOfSaturation(*conversion);
-      forEachVariable(node, &FunctionChecker::warnOfSkippedConstructor);
-    });
-  }
-
-  void checkOnDevice() {
-    checkDeclarator();
-    if (isLambdaCallOperator(&function_))
-      checkCaptures(*cast<CXXMethodDecl>(function_).getParent());
-    forEachEvaluatedNode(function_, [&](Stmt& node) {
-      checkCall(node, kAmp);
       checkNode(node);
-      forEachVariable(node, &FunctionChecker::checkVariable);
+      checkLiteral(node);
+      forEachVariable(node, [&](const VarDecl& variable) { checkVariable(variable); });
       if (const VarDecl* variable = staticVariableNamedBy(node))
-        checkStaticVariable(cast<Expr>(node), *variable);
+        checkStaticVariable(cast<Expr>(node), *variable, /*needsAddress=*/false);
+      if (auto* address = dyn_cast<UnaryOperator>(&node); address && address->getOpcode() == UO_AddrOf)
+        if (const VarDecl* variable = staticVariableNamedBy(*address->getSubExpr()->IgnoreParens()))
+          checkStaticVariable(*address, *variable, /*needsAddress=*/true);
     });
     for (const Expr* literal : strayStrings_)
       complain(literal->getExprLoc(), Message::StringLiteral);
   }
 
 private:
+  SourceLocation validOr(SourceLocation location) const {
+    return location.isValid() ? location : function_.getLocation();
+  }
+
   void complain(SourceLocation location, Message message, MessageArguments arguments = {}) const {
-    report(context_.getDiagnostics(), location.isValid() ? location : function_.getLocation(), message,
-           arguments);
+    report(context_.getDiagnostics(), validOr(location), message, arguments);
   }
 
-  void forEachVariable(const Stmt& node, void (FunctionChecker::*check)(const VarDecl&) const) const {
-    if (const auto* statement = dyn_cast<DeclStmt>(&node))
-      for (const Decl* declaration : statement->decls())
-        if (const auto* variable = dyn_cast<VarDecl>(declaration); variable && !variable->isInvalidDecl())
-          (this->*check)(*variable);
-  }
-
-  void checkType(SourceLocation location, const std::string& subject, QualType type) const {
-    if (std::optional<std::string> fault = findTypeFault(context_, type, TypeUse::Local))
-      complain(location, Message::UnsupportedType, {subject, *fault});
-  }
-
-  void checkDeclarator() const {
-    if (function_.isDeleted() || function_.isDefaulted())
-      return;
-    SourceLocation location = function_.getLocation();
-    std::string name = describe(function_);
-    const auto* method = dyn_cast<CXXMethodDecl>(&function_);
-    const std::pair<bool, const char*> faults[] = {
-        {function_.isVariadic(), "take '...'"},
-        {method && method->isVirtual(), "be virtual"},
-        {method && method->isVolatile(), "be volatile"},
-        {isDynamicExceptionSpec(function_.getExceptionSpecType()), "have a throw(...) specification"},
-    };
-    for (auto [applies, fault] : faults)
-      if (applies)
-        complain(location, Message::UnsupportedDeclarator, {name, fault});
-    if (function_.isMain())
-      complain(location, Message::RestrictedMain);
-    if (function_.isExternC() && restrictionOf(function_).cpu)
-      complain(location, Message::ExternCWithBoth, {name});
-    if (isa<CXXConstructorDecl>(function_))
-      checkDestructor(*method->getParent());
-
-    // A member of a class template that nothing uses is only declared.
-    if (function_.isTemplateInstantiation() && !function_.doesThisDeclarationHaveABody())
-      return;
-    if (!function_.getReturnType()->isUndeducedType())
-      checkType(location, "the result of " + name, function_.getReturnType());
-    for (const ParmVarDecl* parameter : function_.parameters())
-      checkType(parameter->getLocation(), parameter->getIdentifier() ? describe(*parameter) : "a parameter",
-                parameter->getType());
-  }
-
-  void checkDestructor(const CXXRecordDecl& owner) const {
-    const CXXDestructorDecl* destructor = owner.getDestructor();
-    Restriction needed = restrictionOf(function_);
-    if (destructor && destructor->isUserProvided() && (restrictionOf(*destructor) & needed) != needed)
-      complain(destructor->getLocation(), Message::NarrowDestructor,
-               {describe(owner), spelling(restrictionOf(*destructor)), spelling(needed)});
-  }
-
-  void checkCaptures(const CXXRecordDecl& closure) const {
-    for (auto [capture, field] : llvm::zip(closure.captures(), closure.fields())) {
-      SourceLocation location = capture.getLocation();
-      if (capture.getCaptureKind() == LCK_This) {
-        complain(location, Message::CaptureOfThis);
-        complain(closure.getLocation(), Message::CopyMembers);
-        continue;
-      }
-      const ValueDecl* variable = capture.capturesVariable() ? capture.getCapturedVar() : nullptr;
-      std::string name = variable ? describe(*variable) : "'*this'";
-      QualType type = field->getType();
-      if (type->isReferenceType() && !asArray(type->getPointeeType())) {
-        complain(location, Message::CaptureByReference, {name});
-      } else if (variable && asArray(type)) {
-        complain(location, Message::CaptureOfArrayByValue, {variable->getName().str()});
-      } else if (std::optional<std::string> fault = findTypeFault(context_, type, TypeUse::Captured)) {
-        complain(location, Message::CaptureOfUnsupportedType, {name, *fault});
-        const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-        if (variable && (type->isPointerType() || (record && record->getName() == "vector")))
-          complain(variable->getLocation(), Message::WrapInView);
-      }
-    }
+  bool checkType(SourceLocation location, const std::string& subject, QualType type) const {
+    return types_.check(validOr(location), Message::UnsupportedType, subject, type, TypeUse::Local);
   }
 
   void checkVariable(const VarDecl& variable) const {
+    SourceLocation location = variable.getLocation();
     if (hasAnnotation(variable, kTileStaticAnnotation)) {
-      if (std::optional<std::string> fault = findTypeFault(context_, variable.getType(), TypeUse::Stored))
-        complain(variable.getLocation(), Message::MisusedTileStatic,
+      std::optional<std::string> fault = types_.findFault(variable.getType(), TypeUse::Stored);
+      if (checkType(location, describe(variable), variable.getType()) && fault)
+        complain(location, Message::MisusedTileStatic,
                  {describe(variable), "cannot have this type: " + *fault});
     } else if (!variable.hasLocalStorage()) {
-      complain(variable.getLocation(), Message::StaticLocal, {describe(variable)});
+      complain(location, Message::StaticLocal, {describe(variable)});
     } else if (!variable.isImplicit()) {
-      checkType(variable.getLocation(), describe(variable), variable.getType());
+      checkType(location, describe(variable), variable.getType());
     }
   }
 
-  /// Clang itself warns of implicit conversions, zero divisors and wide shifts.
-  void warnOfSaturation(const CastExpr& conversion) const {
-    const auto* implicit = dyn_cast<ImplicitCastExpr>(&conversion);
-    if (implicit && !implicit->isPartOfExplicitCast())
-      return;
-    SourceLocation location = conversion.getExprLoc();
-    std::optional<std::string> value = saturatedValue(context_, conversion);
-    if (value && !context_.getDiagnostics().isIgnored(
-                     diag::warn_impcast_literal_float_to_integer_out_of_range, location))
-      complain(location, Message::SaturatedConstant, {quoted(context_, conversion.getType()), *value});
-  }
-
-  void warnOfSkippedConstructor(const VarDecl& variable) const {
-    const CXXRecordDecl* record = variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-    if (record && hasAnnotation(variable, kTileStaticAnnotation) && !isInLibrary(*record) &&
-        (record->hasNonTrivialDefaultConstructor() || record->hasNonTrivialDestructor()))
-      complain(variable.getLocation(), Message::SkippedConstructor, {describe(variable)});
-  }
-
-  void checkStaticVariable(const Expr& use, const VarDecl& variable) const {
-    if (hasAnnotation(variable, kTileStaticAnnotation) || variable.getDeclContext() == &function_)
+  void checkStaticVariable(const Expr& use, const VarDecl& variable, bool needsAddress) const {
+    if (hasAnnotation(variable, kTileStaticAnnotation) || variable.getDeclContext() == &function_ ||
+        variable.isInvalidDecl())
       return;
     QualType type = variable.getType();
     const VarDecl* initialized = nullptr;
+    const Expr* value = variable.getAnyInitializer(initialized);
     bool isConstant = type.isConstantStorage(context_, /*ExcludeCtor=*/true, /*ExcludeDtor=*/false) &&
-                      variable.getTLSKind() == VarDecl::TLS_None && variable.getAnyInitializer(initialized) &&
+                      variable.getTLSKind() == VarDecl::TLS_None && value && !value->isValueDependent() &&
                       initialized->evaluateValue() != nullptr;
-    bool isPlainData = (type->isArithmeticType() && !type.isVolatileQualified()) ||
-                       !findTypeFault(context_, type, TypeUse::Stored);
+    bool isPlainData = type->isArithmeticType() && !type.isVolatileQualified()
+                           ? !needsAddress
+                           : !types_.findFault(type, TypeUse::Stored);
     if (!isConstant || !isPlainData) {
       complain(use.getExprLoc(), Message::GlobalVariable, {describe(variable)});
       complain(variable.getLocation(), Message::DeclaredHere, {describe(variable)});
     }
   }
 
-  /// Clang checks the calls of a function with both restrictions only if that side is needed.
-  void checkCall(const Stmt& node, Restriction side) const {
-    const FunctionDecl* callee = calleeOf(node);
-    // A constexpr call may be in a constant expression, which is legal.
-    if (callee == nullptr || callee->isConstexpr())
-      return;
-    Restriction available = callee->isReplaceableGlobalAllocationFunction() ? kCpu : restrictionOf(*callee);
-    if ((available & side) == side)
-      return;
-    complain(
-        cast<Expr>(node).getExprLoc(), Message::WrongSideCall,
-        {describe(*callee), spelling(available), describe(function_), spelling(restrictionOf(function_))});
-    if (callee->getLocation().isValid())
-      complain(callee->getLocation(), Message::DeclaredHere, {describe(*callee)});
+  /// A literal is judged by its value, not by its type.
+  void checkLiteral(const Stmt& node) const {
+    if (const auto* integer = dyn_cast<IntegerLiteral>(&node)) {
+      if (integer->getValue().getActiveBits() > 32 && types_.findFault(integer->getType(), TypeUse::Local))
+        types_.requireAllIntegers(integer->getLocation(), Message::IntegerTooLarge);
+    } else if (const auto* real = dyn_cast<FloatingLiteral>(&node); real && real->getValue().isInfinity()) {
+      complain(real->getLocation(), Message::FloatTooLarge, {quoted(context_, real->getType())});
+    }
   }
 
   void checkIndirectCall(const CallExpr& call) const {
     const auto* method = dyn_cast_or_null<CXXMethodDecl>(call.getDirectCallee());
-    if (method && method->isVirtual())
+    // Where a lambda cannot be called, Clang falls back on its conversion to a function pointer.
+    const auto* conversion = dyn_cast<CXXMemberCallExpr>(call.getCallee()->IgnoreImplicit());
+    const CXXRecordDecl* closure = conversion ? conversion->getRecordDecl() : nullptr;
+    if (closure && closure->isLambda() && isa_and_nonnull<CXXConversionDecl>(conversion->getMethodDecl()))
+      complain(call.getExprLoc(), Message::WrongSideCall,
+               {describe(*closure), spelling(kCpu), describe(function_), spelling(restrictionOf(function_))});
+    else if (method && method->isVirtual())
       complain(call.getExprLoc(), Message::IndirectCall, {"the virtual function " + describe(*method)});
-    else if (!call.getDirectCallee() && !isa<CXXPseudoDestructorExpr>(call.getCallee()->IgnoreParens()))
+    else if (!call.getDirectCallee() && !call.containsErrors() && !call.isTypeDependent() &&
+             !isa<CXXPseudoDestructorExpr>(call.getCallee()->IgnoreParens()))
       complain(call.getExprLoc(), Message::IndirectCall, {"through a function pointer"});
   }
 
@@ -259,11 +193,16 @@ private:
       checkCast(*conversion);
     if (const Expr* pointer = steppedPointer(node);
         pointer && pointer->getType()->getPointeeType()->isBooleanType())
-      complain(cast<Expr>(node).getExprLoc(), Message::BoolPointerArithmetic);
+      types_.requireAllIntegers(cast<Expr>(node).getExprLoc(), Message::BoolPointerArithmetic);
+    if (isa<CXXTemporaryObjectExpr, CXXScalarValueInitExpr>(node) && !asArray(cast<Expr>(node).getType()))
+      checkType(cast<Expr>(node).getExprLoc(), "this temporary", cast<Expr>(node).getType());
   }
 
   void checkCast(const CastExpr& conversion) const {
-    if (conversion.getCastKind() == CK_PointerToIntegral || conversion.getCastKind() == CK_IntegralToPointer)
+    if (conversion.getCastKind() == CK_PointerToIntegral ||
+        conversion.getCastKind() == CK_IntegralToPointer ||
+        (conversion.getCastKind() == CK_LValueBitCast &&
+         conversion.getType()->isPointerType() != conversion.getSubExpr()->getType()->isPointerType()))
       complain(conversion.getExprLoc(), Message::PointerIntegerCast);
     else if (isa<ExplicitCastExpr>(conversion) && !isa<CXXDynamicCastExpr>(conversion))
       checkType(conversion.getExprLoc(), "this cast", conversion.getType());
@@ -271,17 +210,22 @@ private:
 
   const FunctionDecl& function_;
   ASTContext& context_;
+  const TypeRules& types_;
   std::vector<const Expr*> strayStrings_;
 };
 
 } // namespace
 
-void checkAmpFunction(const FunctionDecl& function) {
-  FunctionChecker checker(function);
-  if (function.getASTContext().getLangOpts().CUDAIsDevice)
-    checker.checkOnDevice();
-  else
-    checker.checkOnHost();
+void checkAmpBody(const FunctionDecl& function, const TypeRules& types) {
+  BodyChecker(function, types).run();
+}
+
+void warnOfAmpBody(const FunctionDecl& function) {
+  forEachEvaluatedNode(function, [&](Stmt& node) {
+    if (const auto* conversion = dyn_cast<CastExpr>(&node))
+      warnOfCast(function.getASTContext(), *conversion);
+    forEachVariable(node, warnOfSkippedConstructor);
+  });
 }
 
 VarDecl* staticVariableNamedBy(Stmt& node) {

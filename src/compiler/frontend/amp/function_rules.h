@@ -1,4 +1,4 @@
-// What an amp function may not be, declare, capture or do.
+// What the body of an amp function may not declare or do.
 #pragma once
 
 namespace clang {
@@ -9,8 +9,13 @@ class VarDecl;
 
 namespace reamp::compiler {
 
-/// The device pass reports the errors. The host pass gives the warnings, and checks the cpu side's calls.
-void checkAmpFunction(const clang::FunctionDecl& function);
+class TypeRules;
+
+/// For the device pass.
+void checkAmpBody(const clang::FunctionDecl& function, const TypeRules& types);
+
+/// For the host pass.
+void warnOfAmpBody(const clang::FunctionDecl& function);
 
 /// Null unless the node names a variable with static or thread storage.
 clang::VarDecl* staticVariableNamedBy(clang::Stmt& node);

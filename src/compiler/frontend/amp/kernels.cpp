@@ -72,7 +72,7 @@ private:
         .kind = kind,
         .offset = static_cast<unsigned>(offset.getQuantity()),
         .rank = static_cast<unsigned>(container.getTemplateArgs()[1].getAsIntegral().getZExtValue()),
-        .elementSize = element->isIncompleteType()
+        .elementSize = element->isIncompleteType() || element->isFunctionType()
                            ? 4
                            : static_cast<unsigned>(context_.getTypeSizeInChars(element).getQuantity()),
         .isConst = isConst || element.isConstQualified(),
@@ -112,29 +112,30 @@ std::string nameOf(const CXXRecordDecl& kernel) {
   return holder ? holder->getNameAsString() : "kernel";
 }
 
-bool checkObject(QualType type, const CXXRecordDecl& object) {
+bool checkObject(QualType type, const CXXRecordDecl& object, const TypeRules& types) {
   ASTContext& context = object.getASTContext();
-  std::optional<std::string> fault = findTypeFault(context, type, TypeUse::Captured);
   // A lambda's captures have normally been reported one by one, with the lambda.
   bool isNew = !object.isLambda() || !context.getDiagnostics().hasErrorOccurred();
-  if (fault && isNew && context.getLangOpts().CUDAIsDevice)
-    report(context.getDiagnostics(), object.getLocation(), Message::UnsupportedKernelObject,
-           {describe(object), *fault});
-  return !fault;
+  if (isNew && context.getLangOpts().CUDAIsDevice)
+    return types.check(object.getLocation(), Message::UnsupportedKernelObject, describe(object), type,
+                       TypeUse::Captured);
+  return !types.findFault(type, TypeUse::Captured);
 }
 
 } // namespace
 
-std::optional<ParsedKernel> describeKernel(const FunctionDecl& entry) {
+QualType kernelTypeOf(const FunctionDecl& entry) {
+  return entry.getTemplateSpecializationArgs()->get(KernelType).getAsType();
+}
+
+std::optional<ParsedKernel> describeKernel(const FunctionDecl& entry, const TypeRules& types) {
   ASTContext& context = entry.getASTContext();
   const TemplateArgumentList& arguments = *entry.getTemplateSpecializationArgs();
-  QualType type = arguments[KernelType].getAsType();
+  QualType type = kernelTypeOf(entry);
   const CXXRecordDecl* object = type->getAsCXXRecordDecl();
-  if (object == nullptr || !object->hasDefinition()) {
-    report(context.getDiagnostics(), entry.getPointOfInstantiation(), Message::UnsupportedKernelObject,
-           {quoted(context, type), "it is neither a lambda nor a function object"});
+  // The library has asserted that it is a class.
+  if (object == nullptr || !object->hasDefinition() || object->isInvalidDecl())
     return std::nullopt;
-  }
 
   auto number = [&](EntryParameter parameter) {
     return static_cast<unsigned>(arguments[parameter].getAsIntegral().getExtValue());
@@ -146,7 +147,7 @@ std::optional<ParsedKernel> describeKernel(const FunctionDecl& entry) {
     source.position = {place.getFilename(), place.getLine(), place.getColumn()};
   source.rank = number(Rank);
   source.tile = {number(TileX), number(TileY), number(TileZ)};
-  if (!checkObject(type, *object))
+  if (!checkObject(type, *object, types))
     return std::nullopt;
 
   CaptureFinder finder(context);

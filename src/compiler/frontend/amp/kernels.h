@@ -5,9 +5,17 @@
 
 #include <optional>
 
+namespace clang {
+class QualType;
+}
+
 namespace reamp::compiler {
 
+class TypeRules;
+
 /// `entry` is an instantiation of kernel_entry. Gives nothing after reporting an error.
-std::optional<ParsedKernel> describeKernel(const clang::FunctionDecl& entry);
+std::optional<ParsedKernel> describeKernel(const clang::FunctionDecl& entry, const TypeRules& types);
+
+clang::QualType kernelTypeOf(const clang::FunctionDecl& entry);
 
 } // namespace reamp::compiler

@@ -1,4 +1,4 @@
-// All of Reamp's own diagnostics about C++ AMP source. Their texts stand in one table.
+// All of Reamp's own diagnostics about C++ AMP source. Their texts stand in messages.def.
 #pragma once
 
 #include <clang/Basic/SourceLocation.h>
@@ -13,50 +13,19 @@ class DiagnosticsEngine;
 namespace reamp::compiler {
 
 enum class Message {
-  UnknownRestriction,
-  EmptyRestriction,
-  MalformedRestriction,
-  MisplacedRestriction,
-  OverlappingRestrictions,
-  RestrictedMain,
-  ExternCWithBoth,
-  NarrowDestructor,
-  PointerToAmpFunction,
-  WrongSideCall,
-  UnsupportedType,
-  UnsupportedDeclarator,
-  GlobalVariable,
-  StaticLocal,
-  MisusedTileStatic,
-  DynamicCast,
-  Typeid,
-  PointerIntegerCast,
-  StringLiteral,
-  Goto,
-  Label,
-  InlineAssembly,
-  Exceptions,
-  BoolPointerArithmetic,
-  IndirectCall,
-  OpenMpDirective,
-  CaptureByReference,
-  CaptureOfThis,
-  CaptureOfUnsupportedType,
-  CaptureOfArrayByValue,
-  UnsupportedKernelObject,
-  KernelNotAmp,
-  SkippedConstructor,
-  SaturatedConstant,
-  DeclaredHere,
-  WrapInView,
-  CopyMembers,
+#define REAMP_ERROR(name, ...) name,
+#define REAMP_OPTIONAL(name, ...) name,
+#define REAMP_NOTE(name, ...) name,
+#include "compiler/frontend/amp/messages.def"
 };
 
 using MessageArguments = std::initializer_list<std::string>;
 
 std::string messageText(Message message, MessageArguments arguments = {});
+std::string hintOf(Message message);
 
-void report(clang::DiagnosticsEngine& engine, clang::SourceLocation location, Message message,
-            MessageArguments arguments = {});
+/// Returns false if a -W option has switched the message off. A `hint` replaces the message's own.
+bool report(clang::DiagnosticsEngine& engine, clang::SourceLocation location, Message message,
+            MessageArguments arguments = {}, const std::string& hint = "");
 
 } // namespace reamp::compiler

@@ -1,6 +1,6 @@
 #include "compiler/frontend/amp/name_clashes.h"
 
-#include "compiler/frontend/amp/tokens.h"
+#include "compiler/frontend/common/tokens.h"
 
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
@@ -95,17 +95,14 @@ bool isRival(const NamedDecl* found) {
           declaration->getDeclContext()->getRedeclContext()->isTranslationUnit());
 }
 
-bool holds(const IdentifierTable& table, const IdentifierInfo& name) {
-  auto entry = table.find(name.getName());
-  return entry != table.end() && entry->getValue() == &name;
+void useStandIn(TokenEditor& tokens, size_t name, StringRef prefix) {
+  tokens.rename(name, *tokens.preprocessor().getIdentifierInfo(
+                          (prefix + tokens[name].getIdentifierInfo()->getName()).str()));
 }
 
 } // namespace
 
 void NameClashes::markUses(TokenEditor& tokens) {
-  bool hasLibraryIndex = false;
-  bool hasShortVectors = false;
-  bool usesStd = false;
   std::vector<Bracket> brackets{Bracket::None};
   for (size_t position = 0; position < tokens.size(); ++position) {
     const Token& token = tokens[position];
@@ -127,25 +124,26 @@ void NameClashes::markUses(TokenEditor& tokens) {
       hasShortVectors = true;
     } else if (name == "norm" && hasShortVectors && usesStd &&
                isUseOfNorm(tokens, position, brackets.back())) {
-      tokens.rename(position, beforeLess_.get(name));
+      useStandIn(tokens, position, kBeforeLess);
     }
     if (name == "index" ? !hasLibraryIndex : !usesStd || (name != "array" && name != "extent"))
       continue;
     if (tokens[position + 1].is(tok::less) && isLookedUp(tokens, position, brackets.back()))
-      tokens.rename(position, beforeLess_.get(name));
+      useStandIn(tokens, position, kBeforeLess);
     else if (name == "index" && tokens[position + 1].is(tok::l_paren) &&
              startsCall(tokens, position, brackets.back()))
-      tokens.rename(position, beforeCall_.get(name));
+      useStandIn(tokens, position, kBeforeCall);
   }
 }
 
 bool NameClashes::LookupUnqualified(LookupResult& result, Scope* scope) {
-  const IdentifierInfo* name = result.getLookupName().getAsIdentifierInfo();
-  bool isCall = name != nullptr && holds(beforeCall_, *name);
-  if (name == nullptr || !(isCall || holds(beforeLess_, *name)))
+  const IdentifierInfo* standIn = result.getLookupName().getAsIdentifierInfo();
+  StringRef name = standIn != nullptr ? standIn->getName() : "";
+  bool isCall = name.consume_front(kBeforeCall);
+  if (!isCall && !name.consume_front(kBeforeLess))
     return false;
   Sema& sema = result.getSema();
-  result.setLookupName(&sema.Context.Idents.get(name->getName()));
+  result.setLookupName(&sema.Context.Idents.get(name));
   sema.LookupName(result, scope);
   if (result.isAmbiguous() && llvm::any_of(result, isAmpType)) {
     LookupResult::Filter filter = result.makeFilter();

@@ -3,7 +3,6 @@
 // and the std::norm of <complex>.
 #pragma once
 
-#include <clang/Basic/IdentifierTable.h>
 #include <clang/Sema/ExternalSemaSource.h>
 
 namespace reamp::compiler {
@@ -13,15 +12,19 @@ class TokenEditor;
 /// Settles only what would be ambiguous. Every other meaning of those names stays as it is.
 class NameClashes : public clang::ExternalSemaSource {
 public:
+  /// A stand-in is a name with one of these before it.
+  static constexpr std::string_view kBeforeLess = "__reamp_before_less_";
+  static constexpr std::string_view kBeforeCall = "__reamp_before_call_";
+
   /// Gives each unqualified use a stand-in name. Looking that up fails, so Clang asks this object.
   void markUses(TokenEditor& tokens);
 
   bool LookupUnqualified(clang::LookupResult& result, clang::Scope* scope) override;
 
-private:
-  // Each table makes distinct names with the ordinary spellings.
-  clang::IdentifierTable beforeLess_;
-  clang::IdentifierTable beforeCall_;
+  // What the tokens have shown so far.
+  bool hasLibraryIndex = false;
+  bool hasShortVectors = false;
+  bool usesStd = false;
 };
 
 } // namespace reamp::compiler

@@ -1,9 +1,8 @@
 #include "compiler/frontend/amp/property_operands.h"
 
-#include "compiler/frontend/amp/tokens.h"
+#include "compiler/frontend/common/tokens.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 
 namespace reamp::compiler {
@@ -20,17 +19,12 @@ bool readsOperand(const CXXOperatorCallExpr& call, unsigned position) {
   return call.isInfixBinaryOp() && call.getOperator() != OO_PlusPlus && call.getOperator() != OO_MinusMinus;
 }
 
-class OperandWrapper : public DynamicRecursiveASTVisitor {
+class OperandWrapper {
 public:
   OperandWrapper(ASTContext& context, const PropertyNames& names) : context_(context), names_(names) {}
 
-  bool TraverseNamespaceDecl(NamespaceDecl* space) override {
-    return (space->isStdNamespace() && context_.getSourceManager().isInSystemHeader(space->getLocation())) ||
-           DynamicRecursiveASTVisitor::TraverseNamespaceDecl(space);
-  }
-
   /// Only bodies change, since a signature must go on matching its other declarations.
-  bool VisitFunctionDecl(FunctionDecl* function) override {
+  void wrapIn(FunctionDecl* function) const {
     std::vector<Stmt*> pending{function->doesThisDeclarationHaveABody() ? function->getBody() : nullptr};
     if (auto* constructor = dyn_cast<CXXConstructorDecl>(function))
       for (CXXCtorInitializer* initializer : constructor->inits())
@@ -46,14 +40,13 @@ public:
           if (mayBeProperty(*call->getArg(position)) && readsOperand(*call, position))
             call->setArg(position, afterVoid(call->getArg(position)));
     }
-    return true;
   }
 
 private:
   bool mayBeProperty(const Expr& operand) const {
     const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(operand.IgnoreParens());
     return isa<MSPropertyRefExpr>(operand.IgnoreParens()) ||
-           (member && names_.contains(member->getMember().getAsIdentifierInfo()));
+           (member && names_.contains(member->getMember().getAsString()));
   }
 
   Expr* afterVoid(Expr* operand) const {
@@ -70,22 +63,19 @@ private:
 
 } // namespace
 
-PropertyNames findPropertyNames(const TokenEditor& tokens) {
-  PropertyNames names;
+void findPropertyNames(const TokenEditor& tokens, PropertyNames& names) {
   for (size_t position = 0; position < tokens.size(); ++position) {
     if (tokens[position].isNot(tok::kw___declspec) || !tokens.isWord(position + 2, "property"))
       continue;
     while (!tokens[position].isOneOf(tok::semi, tok::eof))
       ++position;
     if (tokens[position - 1].is(tok::identifier))
-      names.insert(tokens[position - 1].getIdentifierInfo());
+      names.insert(tokens[position - 1].getIdentifierInfo()->getName());
   }
-  return names;
 }
 
-void wrapPropertyOperands(Decl& declaration, const PropertyNames& names) {
-  if (!names.empty())
-    OperandWrapper(declaration.getASTContext(), names).TraverseDecl(&declaration);
+void wrapPropertyOperands(FunctionDecl& pattern, const PropertyNames& names) {
+  OperandWrapper(pattern.getASTContext(), names).wrapIn(&pattern);
 }
 
 } // namespace reamp::compiler

@@ -2,22 +2,21 @@
 // and looks for no overloaded operator. It gets `(void(), a.extent)` right, which means the same.
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace clang {
-class Decl;
-class IdentifierInfo;
+class FunctionDecl;
 } // namespace clang
 
 namespace reamp::compiler {
 
 class TokenEditor;
 
-using PropertyNames = llvm::DenseSet<const clang::IdentifierInfo*>;
+using PropertyNames = llvm::StringSet<>;
 
-PropertyNames findPropertyNames(const TokenEditor& tokens);
+void findPropertyNames(const TokenEditor& tokens, PropertyNames& names);
 
-/// Changes the templates in a declaration, so it must come before their instantiation.
-void wrapPropertyOperands(clang::Decl& declaration, const PropertyNames& names);
+/// Changes a template's body, so it must come before its instantiation. It may be repeated.
+void wrapPropertyOperands(clang::FunctionDecl& pattern, const PropertyNames& names);
 
 } // namespace reamp::compiler

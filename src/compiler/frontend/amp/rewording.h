@@ -1,6 +1,8 @@
-// Puts Clang's messages about CUDA's host and device into AMP's words.
+// Puts Clang's messages about CUDA's host and device into AMP's words, and moves a fault that shows inside
+// Reamp's templates to the line that used them.
 #pragma once
 
+#include "compiler/frontend/amp/messages.h"
 #include "compiler/frontend/common/diagnostic_log.h"
 
 namespace clang {
@@ -10,31 +12,39 @@ class Sema;
 
 namespace reamp::compiler {
 
+class CallGraph;
 class RestrictionMarker;
 
 class Rewording {
 public:
-  Rewording(clang::Sema& sema, const RestrictionMarker& functions) : sema_(sema), functions_(functions) {}
+  Rewording(clang::Sema& sema, RestrictionMarker& functions) : sema_(sema), functions_(functions) {}
 
   void apply(const clang::Diagnostic& diagnostic, MessageGroup& group);
 
+  /// Adds the calls that lead from a kernel to the finding.
+  void addCallChain(const CallGraph& calls, MessageGroup& group) const;
+
 private:
-  void rewordFinding(const clang::Diagnostic& diagnostic, LoggedMessage& finding);
+  void rewordFinding(const clang::Diagnostic& diagnostic, MessageGroup& group);
   void rewordCandidate(const clang::Diagnostic& diagnostic, MessageGroup& group);
-  void rewordCall(const clang::FunctionDecl& callee, LoggedMessage& finding);
-  void moveToUsersCode(MessageGroup& group);
+  void rewordCall(const clang::FunctionDecl& callee, MessageGroup& group);
+  void rewordKernelCall(MessageGroup& group, Message message, MessageArguments arguments = {});
+  void moveToUsersCode(MessageGroup& group) const;
   const clang::FunctionDecl* functionOfFinding(const clang::Diagnostic& diagnostic) const;
 
   /// What is known about the group so far.
   struct Finding {
-    LoggedMessage original;
-    const clang::FunctionDecl* function = nullptr;
+    std::string originalText;
     bool isInLibrary = false;
+    bool isAboutArray = false;
+    bool isAboutKernel = false;
+    bool isReworded = false;
     bool hasCandidateWithOtherFault = false;
+    unsigned libraryCandidates = 0;
   };
 
   clang::Sema& sema_;
-  const RestrictionMarker& functions_;
+  RestrictionMarker& functions_;
   Finding finding_;
 };
 

@@ -4,6 +4,7 @@
 #include "compiler/frontend/amp/token_rewrites.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Sema/ScopeInfo.h>
 #include <clang/Sema/Sema.h>
 
@@ -46,10 +47,10 @@ public:
                                    const ParsedAttr& attribute) const override {
     auto* variable = dyn_cast<VarDecl>(declaration);
     const FunctionDecl* function = sema.getCurFunctionDecl(/*AllowLambda=*/true);
-    if (!variable || !variable->isLocalVarDecl() || !function || restrictionOf(*function) != kAmp) {
+    if (!variable || !variable->isLocalVarDecl() || !function || !restrictionOf(*function).amp) {
       const auto* named = dyn_cast<NamedDecl>(declaration);
       report(sema.getDiagnostics(), attribute.getLoc(), Message::MisusedTileStatic,
-             {named ? describe(*named) : "here", "must be local to a function that is only restrict(amp)"});
+             {named ? describe(*named) : "here", "must be local to a restrict(amp) function"});
       return AttributeNotApplied;
     }
     variable->addAttr(AnnotateAttr::CreateImplicit(sema.Context, kTileStaticAnnotation, nullptr, 0));
@@ -71,41 +72,59 @@ const FunctionDecl* lexicalFunctionAround(const Decl& declaration) {
   return cast_or_null<FunctionDecl>(context);
 }
 
-bool hasClause(const FunctionDecl& function) {
-  return llvm::any_of(function.attrs(), [](const Attr* attribute) {
-    return isa<CUDAHostAttr, CUDADeviceAttr>(attribute) && !attribute->isImplicit();
-  });
-}
+/// For the candidates that the marker has not seen: implicit members, and those from a precompiled header.
+class CandidateSearch : public DynamicRecursiveASTVisitor {
+public:
+  explicit CandidateSearch(const Diagnostic& note) : note_(note) { ShouldVisitImplicitCode = true; }
 
-/// The constructors or assignments that an implicit member of this kind may call.
-bool canServe(const CXXMethodDecl& method, CXXSpecialMemberKind kind) {
-  const auto* constructor = dyn_cast<CXXConstructorDecl>(&method);
-  switch (kind) {
-  case CXXSpecialMemberKind::DefaultConstructor:
-    return constructor && constructor->isDefaultConstructor();
-  case CXXSpecialMemberKind::CopyConstructor:
-    return constructor && constructor->isCopyConstructor();
-  case CXXSpecialMemberKind::MoveConstructor:
-    return constructor && constructor->isCopyOrMoveConstructor();
-  case CXXSpecialMemberKind::CopyAssignment:
-    return method.isCopyAssignmentOperator();
-  case CXXSpecialMemberKind::MoveAssignment:
-    return method.isCopyAssignmentOperator() || method.isMoveAssignmentOperator();
-  default:
-    return false;
+  bool TraverseDecl(Decl* declaration) override {
+    const SourceManager& sources = note_.getSourceManager();
+    bool isElsewhere =
+        declaration && isa<NamespaceDecl>(declaration) && declaration->getEndLoc().isValid() &&
+        !sources.isPointWithin(note_.getLocation(), declaration->getBeginLoc(), declaration->getEndLoc());
+    return isElsewhere || DynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
-}
+
+  bool VisitFunctionDecl(FunctionDecl* function) override {
+    if (function->getLocation() == note_.getLocation() &&
+        (!function->isImplicit() || isOfNotedKind(*function)))
+      found = function;
+    return found == nullptr;
+  }
+
+  const FunctionDecl* found = nullptr;
+
+private:
+  /// All implicit members of a class have its place.
+  bool isOfNotedKind(const FunctionDecl& member) const {
+    llvm::SmallString<128> text;
+    note_.FormatDiagnostic(text);
+    const auto* constructor = dyn_cast<CXXConstructorDecl>(&member);
+    const auto* method = dyn_cast<CXXMethodDecl>(&member);
+    if (constructor != nullptr)
+      return text.str().contains(constructor->isCopyConstructor()   ? "copy constructor"
+                                 : constructor->isMoveConstructor() ? "move constructor"
+                                                                    : "default constructor");
+    return method && !isa<CXXDestructorDecl>(method) &&
+           text.str().contains(method->isCopyAssignmentOperator() ? "copy assignment" : "move assignment");
+  }
+
+  const Diagnostic& note_;
+};
 
 } // namespace
 
 RestrictionMarker::RestrictionMarker(Sema& sema, const Clauses& clauses) : sema_(sema), clauses_(clauses) {
   activeMarker = this;
-  IdentifierInfo* name = &sema.Context.Idents.get(kMarkerAttribute);
+}
+
+void RestrictionMarker::start() {
+  IdentifierInfo* name = &sema_.Context.Idents.get(kMarkerAttribute);
   ParsedAttr* attribute =
       attributes_.create(name, {}, AttributeScopeInfo(), nullptr, 0, ParsedAttr::Form::GNU());
   Sema::PragmaAttributeEntry entry{
       {}, attribute, {attr::SubjectMatchRule_function, attr::SubjectMatchRule_variable_is_parameter}, true};
-  sema.PragmaAttributeStack.push_back({{}, name, {entry}});
+  sema_.PragmaAttributeStack.push_back({{}, name, {entry}});
 }
 
 RestrictionMarker::~RestrictionMarker() {
@@ -116,6 +135,18 @@ void RestrictionMarker::stop() {
   llvm::erase_if(sema_.PragmaAttributeStack, [](const Sema::PragmaAttributeGroup& group) {
     return group.Namespace != nullptr && group.Namespace->getName() == kMarkerAttribute;
   });
+}
+
+const FunctionDecl* RestrictionMarker::candidateOf(const Diagnostic& note) {
+  if (const FunctionDecl* parsed = functionAt(note.getLocation()))
+    return parsed;
+  CandidateSearch search(note);
+  search.TraverseAST(sema_.Context);
+  // The function that is being parsed or instantiated is not yet part of the tree.
+  if (FunctionDecl* open = sema_.getCurFunctionDecl(); open != nullptr && search.found == nullptr)
+    for (Decl* local : open->decls())
+      search.TraverseDecl(local);
+  return search.found;
 }
 
 void RestrictionMarker::markFunction(FunctionDecl& function) {
@@ -164,75 +195,6 @@ const Clause* clauseOf(TypeLoc type, const Clauses& clauses) {
   auto found =
       function ? clauses.byParameterList.find(function.getRParenLoc()) : clauses.byParameterList.end();
   return found != clauses.byParameterList.end() ? &found->second : nullptr;
-}
-
-void SpecialMemberMarker::CompletedTagDefinition(const TagDecl* tag) {
-  const auto* record = dyn_cast<CXXRecordDecl>(tag);
-  if (record == nullptr || record->isDependentContext())
-    return;
-  for (CXXMethodDecl* method : record->methods())
-    if (method->isDefaulted() && !hasClause(*method))
-      mark(*method);
-}
-
-void SpecialMemberMarker::AddedCXXImplicitMember(const CXXRecordDecl* owner, const Decl* member) {
-  // The listener's interface is const, but the member is still being declared.
-  auto* method = dyn_cast<CXXMethodDecl>(const_cast<Decl*>(member));
-  if (method == nullptr || owner->isDependentContext())
-    return;
-  mark(*method);
-  if (sema_.getLangOpts().CUDAIsDevice)
-    keepDeletedMemberOnHost(*method);
-}
-
-void keepDeletedMemberOnHost(CXXMethodDecl& member) {
-  if (member.isDeleted() && !member.isDependentContext() && !hasClause(member))
-    setRestriction(member, kCpu);
-}
-
-void SpecialMemberMarker::mark(CXXMethodDecl& member) {
-  CXXSpecialMemberKind kind = sema_.getSpecialMember(&member);
-  Support support = supportOfParts(*member.getParent(), kind);
-  if (!support.hasOverloads || support.restriction == Restriction{})
-    return;
-  bool wasDeletedForItsTarget = member.isDeleted() && member.hasAttr<CUDAInvalidTargetAttr>();
-  setRestriction(member, support.restriction);
-  if (wasDeletedForItsTarget && !sema_.ShouldDeleteSpecialMember(&member, kind))
-    member.setDeletedAsWritten(false);
-}
-
-SpecialMemberMarker::Support SpecialMemberMarker::supportOf(const CXXRecordDecl& record,
-                                                            CXXSpecialMemberKind kind) {
-  if (auto found = known_.find({&record, kind}); found != known_.end())
-    return found->second;
-  Support support{{}, false};
-  for (const CXXMethodDecl* method : record.methods()) {
-    if (!canServe(*method, kind) || !method->isUserProvided())
-      continue;
-    support.hasOverloads |=
-        support.restriction != Restriction{} && support.restriction != restrictionOf(*method);
-    support.restriction = support.restriction | restrictionOf(*method);
-  }
-  if (support.restriction == Restriction{})
-    support = supportOfParts(record, kind);
-  return known_[{&record, kind}] = support;
-}
-
-SpecialMemberMarker::Support SpecialMemberMarker::supportOfParts(const CXXRecordDecl& record,
-                                                                 CXXSpecialMemberKind kind) {
-  Support support;
-  auto include = [&](QualType type) {
-    const CXXRecordDecl* part = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-    if (part == nullptr || !part->isCompleteDefinition() || part->isInvalidDecl() || part == &record)
-      return;
-    Support ofPart = supportOf(*part, kind);
-    support = {support.restriction & ofPart.restriction, support.hasOverloads || ofPart.hasOverloads};
-  };
-  for (const CXXBaseSpecifier& base : record.bases())
-    include(base.getType());
-  for (const FieldDecl* field : record.fields())
-    include(field->getType());
-  return support;
 }
 
 } // namespace reamp::compiler

@@ -3,14 +3,7 @@
 
 #include "compiler/frontend/amp/clauses.h"
 
-#include <clang/AST/ASTMutationListener.h>
 #include <clang/Sema/ParsedAttr.h>
-
-#include <map>
-
-namespace clang {
-enum class CXXSpecialMemberKind;
-}
 
 namespace reamp::compiler {
 
@@ -24,16 +17,20 @@ public:
   RestrictionMarker& operator=(const RestrictionMarker&) = delete;
   ~RestrictionMarker();
 
-  /// Must come before the end of the unit, where Clang would miss the pragma's end.
+  /// Must be stopped before the end of the unit, where Clang would miss the pragma's end.
+  void start();
   void stop();
 
   void markFunction(clang::FunctionDecl& function);
   void markOpenLambda();
 
-  /// Clang's notes give only the place of a candidate.
+  /// Null unless this pass has parsed a function's name there.
   const clang::FunctionDecl* functionAt(clang::SourceLocation location) const {
     return functions_.lookup(location);
   }
+
+  /// The function that a note on a candidate is about, or null. Clang gives only its place and its kind.
+  const clang::FunctionDecl* candidateOf(const clang::Diagnostic& note);
 
 private:
   clang::Sema& sema_;
@@ -45,32 +42,5 @@ private:
 
 /// The clause of a function type, also through typedefs.
 const Clause* clauseOf(clang::TypeLoc type, const Clauses& clauses);
-
-/// An implicit special member has the restrictions that all bases and members support. Clang infers that
-/// wrongly where one of them has separate cpu and amp overloads, since it sees only one in each pass.
-class SpecialMemberMarker : public clang::ASTMutationListener {
-public:
-  explicit SpecialMemberMarker(clang::Sema& sema) : sema_(sema) {}
-
-  void CompletedTagDefinition(const clang::TagDecl* tag) override;
-  void AddedCXXImplicitMember(const clang::CXXRecordDecl* owner, const clang::Decl* member) override;
-
-private:
-  struct Support {
-    Restriction restriction = kCpuAndAmp;
-    bool hasOverloads = false;
-  };
-
-  void mark(clang::CXXMethodDecl& member);
-  Support supportOf(const clang::CXXRecordDecl& record, clang::CXXSpecialMemberKind kind);
-  Support supportOfParts(const clang::CXXRecordDecl& record, clang::CXXSpecialMemberKind kind);
-
-  clang::Sema& sema_;
-  std::map<std::pair<const clang::CXXRecordDecl*, clang::CXXSpecialMemberKind>, Support> known_;
-};
-
-/// For the device pass. Clang takes a deleted member for cpu and amp, and so would prefer a deleted copy
-/// constructor to a cpu move constructor when it works out the members of an enclosing class.
-void keepDeletedMemberOnHost(clang::CXXMethodDecl& member);
 
 } // namespace reamp::compiler

@@ -1,6 +1,6 @@
 #include "compiler/frontend/amp/token_rewrites.h"
 
-#include "compiler/frontend/amp/tokens.h"
+#include "compiler/frontend/common/tokens.h"
 
 namespace reamp::compiler {
 namespace {

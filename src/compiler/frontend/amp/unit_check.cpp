@@ -1,12 +1,16 @@
 #include "compiler/frontend/amp/unit_check.h"
 
+#include "compiler/frontend/amp/call_rules.h"
+#include "compiler/frontend/amp/declaration_rules.h"
 #include "compiler/frontend/amp/function_rules.h"
 #include "compiler/frontend/amp/kernels.h"
+#include "compiler/frontend/amp/launch_rules.h"
 #include "compiler/frontend/amp/messages.h"
 #include "compiler/frontend/amp/sema_hooks.h"
 #include "compiler/frontend/common/edge_constants.h"
 #include "compiler/frontend/common/evaluated_code.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Sema/Sema.h>
@@ -18,31 +22,21 @@ using namespace clang;
 
 class Finder : public DynamicRecursiveASTVisitor {
 public:
-  Finder(ASTContext& context, const Clauses& clauses) : context_(context), clauses_(clauses) {
-    ShouldVisitTemplateInstantiations = true;
+  Finder(Sema& sema, const Clauses& clauses) : sema_(sema), clauses_(clauses) {
     ShouldVisitImplicitCode = true;
   }
 
-  bool TraverseNamespaceDecl(NamespaceDecl* space) override {
-    bool isStandard = space->isStdNamespace() || space->getName() == "__gnu_cxx";
-    if (isStandard && context_.getSourceManager().isInSystemHeader(space->getLocation()))
-      return true;
-    return DynamicRecursiveASTVisitor::TraverseNamespaceDecl(space);
-  }
-
-  /// A template's instantiations are visited from its first declaration, which may have been skipped.
-  bool VisitClassTemplatePartialSpecializationDecl(ClassTemplatePartialSpecializationDecl* partial) override {
-    if (!partial->isInStdNamespace())
-      return true;
-    for (ClassTemplateSpecializationDecl* instance : partial->getSpecializedTemplate()->specializations())
-      if (instance->getTemplateInstantiationPattern() == partial)
-        TraverseDecl(instance);
-    return true;
-  }
-
   bool VisitFunctionDecl(FunctionDecl* function) override {
-    if (restrictionOf(*function).amp && !function->isDependentContext() && !function->isInvalidDecl())
-      ampFunctions.insert(function);
+    if (!function->isDependentContext() && !function->isInvalidDecl())
+      functions.insert(function);
+    // The body of a template that Visual C++ would never have parsed.
+    if (auto unparsed = sema_.LateParsedTemplateMap.find(function);
+        unparsed != sema_.LateParsedTemplateMap.end())
+      for (const Token& token : unparsed->second->Toks)
+        if (token.is(tok::r_paren))
+          if (auto clause = clauses_.byParameterList.find(token.getLocation());
+              clause != clauses_.byParameterList.end())
+            placedClauses.insert(&clause->second);
     return true;
   }
 
@@ -60,18 +54,17 @@ public:
     return checkPointee(type, type.getPointeeLoc());
   }
 
-  llvm::SetVector<FunctionDecl*> ampFunctions;
+  FunctionSet functions;
   llvm::DenseSet<const Clause*> placedClauses;
 
 private:
   bool checkPointee(TypeLoc pointer, TypeLoc pointee) {
     if (const Clause* clause = clauseOf(pointee, clauses_); clause && clause->restriction.amp)
-      report(context_.getDiagnostics(), pointer.getLocalSourceRange().getBegin(),
-             Message::PointerToAmpFunction);
+      report(sema_.getDiagnostics(), pointer.getLocalSourceRange().getBegin(), Message::PointerToAmpFunction);
     return true;
   }
 
-  ASTContext& context_;
+  Sema& sema_;
   const Clauses& clauses_;
 };
 
@@ -79,7 +72,8 @@ private:
 void finishTileVariables(Sema& sema, const FunctionDecl& function) {
   for (Decl* declaration : function.decls()) {
     auto* variable = dyn_cast<VarDecl>(declaration);
-    if (variable == nullptr || !hasAnnotation(*variable, kTileStaticAnnotation))
+    if (variable == nullptr || !hasAnnotation(*variable, kTileStaticAnnotation) ||
+        variable->hasAttr<CUDASharedAttr>())
       continue;
     variable->dropAttr<AliasAttr>();
     variable->addAttr(CUDASharedAttr::CreateImplicit(sema.Context));
@@ -106,33 +100,107 @@ void readyForCodeGeneration(ASTContext& context, FunctionDecl& function,
     definitions.insert(&function);
 }
 
+/// The instantiations of the library's kernel_entry, those in a precompiled header too.
+std::vector<FunctionDecl*> kernelEntries(ASTContext& context) {
+  Decl* found = context.getTranslationUnitDecl();
+  for (const char* name : {"Concurrency", "reamp_detail", "kernel_entry"}) {
+    const auto* scope = dyn_cast_or_null<DeclContext>(found);
+    DeclContext::lookup_result members =
+        scope ? scope->lookup(&context.Idents.get(name)) : DeclContext::lookup_result();
+    found = members.empty() ? nullptr : members.front();
+  }
+  std::vector<FunctionDecl*> entries;
+  if (const auto* pattern = dyn_cast_or_null<FunctionTemplateDecl>(found))
+    for (FunctionDecl* entry : pattern->specializations())
+      if (entry->doesThisDeclarationHaveABody() && !entry->isInvalidDecl())
+        entries.push_back(entry);
+  return entries;
+}
+
+void reportStrayClauses(Sema& sema, const Clauses& clauses, const Finder& finder) {
+  const SourceManager& sources = sema.getSourceManager();
+  for (const auto& [parameters, clause] : clauses.byParameterList)
+    if (!finder.placedClauses.contains(&clause) && sources.isLocalSourceLocation(parameters) &&
+        !sources.isInSystemHeader(parameters))
+      report(sema.getDiagnostics(), clause.location, Message::MisplacedRestriction);
+}
+
+/// A template or a lambda that is also restrict(cpu) may have them, as long as only kernels call it.
+void refuseTileVariablesOnHost(Sema& sema, const FunctionSet& functions) {
+  auto isTileVariable = [](const Decl* local) { return hasAnnotation(*local, kTileStaticAnnotation); };
+  auto isSuspect = [&](const FunctionDecl* function) {
+    return restrictionOf(*function) == kCpuAndAmp && llvm::any_of(function->decls(), isTileVariable);
+  };
+  if (llvm::none_of(functions, isSuspect))
+    return;
+  CallGraph calls;
+  FunctionSet onHost;
+  for (FunctionDecl* function : functions) {
+    bool mayLackCpuSide = function->isTemplateInstantiation() || isLambdaCallOperator(function);
+    if (restrictionOf(*function) == kCpu || (restrictionOf(*function).cpu && !mayLackCpuSide))
+      onHost.set_union(calls.reachFrom(*function));
+  }
+  for (const FunctionDecl* function : llvm::make_filter_range(onHost, isSuspect))
+    for (const Decl* variable : llvm::make_filter_range(function->decls(), isTileVariable))
+      report(sema.getDiagnostics(), variable->getLocation(), Message::MisusedTileStatic,
+             {describe(*cast<NamedDecl>(variable)), "cannot be in a function that runs on the host too"});
+}
+
+void checkFunction(Sema& sema, FunctionDecl& function, const TypeRules& types) {
+  bool isAmp = restrictionOf(function).amp;
+  if (isAmp)
+    finishTileVariables(sema, function);
+  if (!function.isUserProvided() || function.isImplicit() || isInLibrary(function))
+    return;
+  Sema::ContextRAII inFunction(sema, &function);
+  if (isAmp && sema.getLangOpts().CUDAIsDevice) {
+    checkAmpDeclaration(function, types);
+    checkAmpBody(function, types);
+  } else if (isAmp) {
+    warnOfAmpBody(function);
+  }
+  checkCalls(function);
+}
+
 } // namespace
 
-ParsedUnit checkUnit(Sema& sema, const Clauses& clauses) {
+ParsedUnit checkUnit(Sema& sema, ArrayRef<Decl*> declarations, const Clauses& clauses, const TypeRules& types,
+                     CallGraph& calls) {
   ASTContext& context = sema.Context;
-  Finder finder(context, clauses);
-  finder.TraverseAST(context);
-  for (const auto& [parameters, clause] : clauses.byParameterList)
-    if (clause.restriction.amp && !finder.placedClauses.contains(&clause))
-      report(context.getDiagnostics(), clause.location, Message::MisplacedRestriction);
+  bool isDevice = context.getLangOpts().CUDAIsDevice;
+  bool isWhole = !context.getDiagnostics().hasErrorOccurred();
+  Finder finder(sema, clauses);
+  for (Decl* declaration : declarations)
+    finder.TraverseDecl(declaration);
+  if (isWhole)
+    reportStrayClauses(sema, clauses, finder);
 
-  for (const FunctionDecl* function : finder.ampFunctions) {
-    finishTileVariables(sema, *function);
-    if (function->isUserProvided() && !function->isImplicit() && !isInLibrary(*function))
-      checkAmpFunction(*function);
-  }
+  // A header's kernels are dealt with in each file that uses it.
+  std::vector<FunctionDecl*> entries =
+      sema.TUKind == TU_Prefix ? std::vector<FunctionDecl*>() : kernelEntries(context);
+  FunctionSet reached;
+  if (isDevice)
+    for (FunctionDecl* entry : entries)
+      reached.set_union(calls.reachFrom(*entry));
+  finder.functions.set_union(reached);
+  for (FunctionDecl* function : finder.functions)
+    checkFunction(sema, *function, types);
+  if (!isDevice)
+    refuseTileVariablesOnHost(sema, finder.functions);
 
   ParsedUnit unit;
-  for (const FunctionDecl* function : finder.ampFunctions) {
-    if (hasAnnotation(*function, "reamp.kernel") && function->doesThisDeclarationHaveABody())
-      if (std::optional<ParsedKernel> kernel = describeKernel(*function))
-        unit.kernels.push_back(std::move(*kernel));
+  for (FunctionDecl* entry : entries) {
+    if (std::optional<ParsedKernel> kernel = describeKernel(*entry, types)) {
+      if (isDevice)
+        checkLaunch(sema, *kernel, calls.reachFrom(*entry));
+      unit.kernels.push_back(std::move(*kernel));
+    }
   }
-  if (!context.getLangOpts().CUDAIsDevice || context.getDiagnostics().hasErrorOccurred())
+  if (context.getDiagnostics().hasErrorOccurred())
     return unit;
 
   llvm::SetVector<Decl*> definitions;
-  for (FunctionDecl* function : finder.ampFunctions)
+  for (FunctionDecl* function : reached)
     if (function->doesThisDeclarationHaveABody())
       readyForCodeGeneration(context, *function, definitions);
   unit.deviceDefinitions.assign(definitions.begin(), definitions.end());

@@ -1,4 +1,5 @@
-// The walk over a parsed unit. It finds every amp function and every kernel, instantiations included.
+// Applies AMP's rules to a parsed unit, and finds its kernels. It looks only at what this pass has parsed or
+// instantiated and at what the kernels reach, so that the rest of a precompiled header is never loaded.
 #pragma once
 
 #include "compiler/frontend/common/dialect.h"
@@ -9,10 +10,13 @@ class Sema;
 
 namespace reamp::compiler {
 
+class CallGraph;
+class TypeRules;
 struct Clauses;
 
-/// Applies AMP's rules to a unit that Clang found no fault with. The device pass also readies its
+/// `declarations` are the top-level ones and the instantiations. The device pass also readies the kernels'
 /// functions for code generation.
-ParsedUnit checkUnit(clang::Sema& sema, const Clauses& clauses);
+ParsedUnit checkUnit(clang::Sema& sema, llvm::ArrayRef<clang::Decl*> declarations, const Clauses& clauses,
+                     const TypeRules& types, CallGraph& calls);
 
 } // namespace reamp::compiler

@@ -70,19 +70,6 @@ clang::CodeGenOptions deviceCodeOptions(const clang::CodeGenOptions& host) {
   return device;
 }
 
-std::shared_ptr<clang::CompilerInvocation> deviceInvocation(const clang::CompilerInvocation& host) {
-  auto device = std::make_shared<clang::CompilerInvocation>(host);
-  useDeviceTarget(*device);
-  useKernelArithmetic(device->getLangOpts());
-  device->getCodeGenOpts() = deviceCodeOptions(host.getCodeGenOpts());
-  device->getDependencyOutputOpts() = clang::DependencyOutputOptions();
-  device->getHeaderSearchOpts().Verbose = false;
-  // The host pass reads every function too, and gives the warnings.
-  device->getDiagnosticOpts().IgnoreWarnings = true;
-  device->getDiagnosticOpts().DiagnosticSerializationFile.clear();
-  return device;
-}
-
 /// These options show in the source text, through __has_feature or a header's pragmas, so they must stay
 /// until it is parsed.
 void dropHostOnlyFeatures(clang::LangOptions& language) {
@@ -115,7 +102,7 @@ public:
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance&, llvm::StringRef) override {
-    return std::make_unique<DeclarationWatcher>(pass_.dialect());
+    return makeDeviceConsumer(pass_.dialect());
   }
 
   void ExecuteAction() override {
@@ -148,9 +135,26 @@ private:
 
 } // namespace
 
+std::shared_ptr<clang::CompilerInvocation> deviceInvocation(const clang::CompilerInvocation& host) {
+  auto device = std::make_shared<clang::CompilerInvocation>(host);
+  useDeviceTarget(*device);
+  useKernelArithmetic(device->getLangOpts());
+  device->getCodeGenOpts() = deviceCodeOptions(host.getCodeGenOpts());
+  device->getDependencyOutputOpts() = clang::DependencyOutputOptions();
+  device->getHeaderSearchOpts().Verbose = false;
+  device->getDiagnosticOpts().DiagnosticSerializationFile.clear();
+  return device;
+}
+
+std::unique_ptr<clang::ASTConsumer> makeDeviceConsumer(Dialect& dialect) {
+  return std::make_unique<DeclarationWatcher>(dialect);
+}
+
 DeviceCode runDevicePass(const KernelJob& job) {
   clang::noteBottomOfStack();
   DeviceCode code;
+  if (!job.needsDevicePass)
+    return code;
   Pass pass(job, deviceInvocation(*job.invocation));
   DeviceAction action(pass, code);
   pass.compiler().ExecuteAction(action);

@@ -21,6 +21,11 @@ struct DeviceCode {
   std::vector<RenderedGroup> diagnostics;
 };
 
+std::shared_ptr<clang::CompilerInvocation> deviceInvocation(const clang::CompilerInvocation& host);
+
+/// Tells the dialect of what the device pass has parsed.
+std::unique_ptr<clang::ASTConsumer> makeDeviceConsumer(Dialect& dialect);
+
 /// Shares nothing that changes with the host pass, so it may run on another thread.
 DeviceCode runDevicePass(const KernelJob& job);
 

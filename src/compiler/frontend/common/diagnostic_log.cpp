@@ -1,9 +1,11 @@
 #include "compiler/frontend/common/diagnostic_log.h"
 
+#include <clang/AST/Type.h>
 #include <clang/Basic/DiagnosticOptions.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Frontend/TextDiagnostic.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace reamp::compiler {
@@ -21,10 +23,10 @@ std::string optionSuffix(Level level, const clang::Diagnostic& diagnostic) {
   return (promoted ? " [-Werror,-W" : " [-W") + option.str() + "]";
 }
 
-std::string identityOf(const LoggedMessage& head) {
-  if (head.location.isInvalid())
-    return head.text;
-  return head.location.getFileLoc().printToString(head.location.getManager()) + head.text;
+std::string lineOf(const clang::FullSourceLoc& location) {
+  clang::PresumedLoc place =
+      location.isValid() ? location.getFileLoc().getPresumedLoc() : clang::PresumedLoc();
+  return place.isValid() ? place.getFilename() + (":" + std::to_string(place.getLine())) : "";
 }
 
 std::string counted(unsigned count, const std::string& noun) {
@@ -35,38 +37,77 @@ std::string counted(unsigned count, const std::string& noun) {
 
 void DiagnosticLog::HandleDiagnostic(Level level, const clang::Diagnostic& diagnostic) {
   DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
-  if (level != Level::Note)
-    renderOpenGroup();
-
   llvm::SmallString<256> text;
   diagnostic.FormatDiagnostic(text);
-  LoggedMessage& message = open_.emplace_back();
-  message.level = level;
+  LoggedMessage message{level, {}, std::string(text), diagnostic.getRanges(), diagnostic.getFixItHints()};
   if (diagnostic.getLocation().isValid() && diagnostic.hasSourceManager())
     message.location = clang::FullSourceLoc(diagnostic.getLocation(), diagnostic.getSourceManager());
-  message.text = std::string(text) + (options_.ShowOptionNames ? optionSuffix(level, diagnostic) : "");
-  message.ranges = diagnostic.getRanges();
-  message.fixes = diagnostic.getFixItHints();
-  reword_(diagnostic, open_);
+  if (options_.ShowOptionNames)
+    message.text += optionSuffix(level, diagnostic);
+
+  if (level == Level::Note && !groups_.empty()) {
+    groups_.back().notes.push_back(std::move(message));
+  } else {
+    bool isFromReportText =
+        diagnostic.getID() >= clang::diag::DIAG_UPPER_LIMIT && diagnostic.getNumArgs() == 2;
+    groups_.push_back(
+        {.finding = std::move(message), .hint = isFromReportText ? diagnostic.getArgStdStr(1) : ""});
+  }
+  reworder_.reword(diagnostic, groups_.back());
 }
 
-void DiagnosticLog::renderOpenGroup() {
-  if (open_.empty())
-    return;
-  RenderedGroup& group = rendered_.emplace_back();
-  group.identity = identityOf(open_.front());
-  group.isError = open_.front().level >= Level::Error;
+void DiagnosticLog::renderGroups() {
+  for (MessageGroup& group : std::exchange(groups_, {})) {
+    reworder_.finishGroup(group);
+    const LoggedMessage& finding = group.finding;
+    if (!group.hint.empty())
+      group.notes.insert(group.notes.begin(), {Level::Note, finding.location, group.hint});
 
-  llvm::raw_string_ostream stream(group.text);
-  stream.enable_colors(options_.ShowColors);
-  clang::TextDiagnostic renderer(stream, language_, options_);
-  for (const LoggedMessage& message : std::exchange(open_, {}))
-    renderer.emitDiagnostic(message.location, message.level, message.text, message.ranges, message.fixes);
+    std::string text;
+    {
+      llvm::raw_string_ostream stream(text);
+      stream.enable_colors(options_.ShowColors);
+      clang::TextDiagnostic renderer(stream, language_, options_);
+      renderer.emitDiagnostic(finding.location, finding.level, finding.text, finding.ranges, finding.fixes);
+      for (const LoggedMessage& note : group.notes)
+        renderer.emitDiagnostic(note.location, note.level, note.text, note.ranges, note.fixes);
+    }
+    rendered_.push_back({lineOf(finding.location) + '\n' + finding.text, text, finding.level >= Level::Error,
+                         group.isFallback, group.repairs});
+  }
 }
 
 std::vector<RenderedGroup> DiagnosticLog::take() {
-  renderOpenGroup();
+  renderGroups();
   return std::exchange(rendered_, {});
+}
+
+std::vector<RenderedGroup> mergeFindings(std::vector<RenderedGroup> host,
+                                         const std::vector<RenderedGroup>& device) {
+  std::vector<RenderedGroup> merged = std::move(host);
+  llvm::append_range(merged, device);
+  auto lineIn = [](const RenderedGroup& group) {
+    return group.identity.substr(0, group.identity.find('\n'));
+  };
+  std::set<std::string> explainedLines;
+  for (const RenderedGroup& group : merged)
+    if (group.isError && !group.isFallback)
+      explainedLines.insert(lineIn(group));
+  std::erase_if(merged, [&](const RenderedGroup& group) {
+    return group.isFallback && explainedLines.contains(lineIn(group));
+  });
+  for (RenderedGroup& group : merged)
+    if (auto twin = std::ranges::find(device, group.identity, &RenderedGroup::identity);
+        twin != device.end() && twin->isFallback == group.isFallback)
+      group.text = twin->text;
+  return merged;
+}
+
+bool gatherRepairs(const std::vector<RenderedGroup>& groups, Repairs& repairs) {
+  size_t before = repairs.size();
+  for (const RenderedGroup& group : groups)
+    repairs.insert(group.repairs.begin(), group.repairs.end());
+  return repairs.size() != before;
 }
 
 void DiagnosticPrinter::print(const std::vector<RenderedGroup>& groups) {
@@ -85,9 +126,16 @@ void DiagnosticPrinter::printTotals() const {
                << (errors_ ? counted(errors_, "error") : "") << " generated.\n";
 }
 
+clang::QualType typeArgument(const clang::Diagnostic& diagnostic, unsigned index) {
+  if (index >= diagnostic.getNumArgs() ||
+      diagnostic.getArgKind(index) != clang::DiagnosticsEngine::ak_qualtype)
+    return {};
+  return clang::QualType::getFromOpaquePtr(reinterpret_cast<void*>(diagnostic.getRawArg(index)));
+}
+
 void reportText(clang::DiagnosticsEngine& engine, Level level, clang::SourceLocation location,
-                const std::string& text) {
-  engine.Report(location, engine.getCustomDiagID(level, "%0")) << text;
+                const std::string& text, const std::string& hint) {
+  engine.Report(location, engine.getCustomDiagID(level, "%0")) << text << hint;
 }
 
 } // namespace reamp::compiler

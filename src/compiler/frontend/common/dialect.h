@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/frontend/common/diagnostic_log.h"
+#include "compiler/frontend/common/language_options.h"
 #include "compiler/kernel/kernel_source.h"
 
 #include <memory>
@@ -29,12 +30,10 @@ struct ParsedUnit {
 };
 
 /// One object serves one pass.
-class Dialect {
+class Dialect : public Reworder {
 public:
-  virtual ~Dialect() = default;
-
   /// Parses and checks the main file. The consumer gets every declaration, but not the end of the unit.
-  virtual ParsedUnit parse(clang::CompilerInstance& compiler) = 0;
+  virtual ParsedUnit parse(clang::CompilerInstance& compiler, const Repairs& repairs) = 0;
 
   /// In the device pass, follows each top-level declaration and each instantiation.
   virtual void finishDeviceDeclaration() = 0;
@@ -42,10 +41,13 @@ public:
   /// In the device pass, follows each class, once Clang has decided which of its members are deleted.
   virtual void finishDeviceClass(clang::TagDecl& tag) = 0;
 
-  /// A DiagnosticLog::Reworder.
-  virtual void reword(const clang::Diagnostic& diagnostic, MessageGroup& group) = 0;
+  /// After parsing a header: what the dialect must know again when a file goes on from there.
+  virtual std::string saveState() const = 0;
+
+  /// Comes before parse(), with the precompiled header loaded.
+  virtual void restoreState(clang::CompilerInstance& compiler, llvm::StringRef state) = 0;
 };
 
-using DialectFactory = std::unique_ptr<Dialect> (*)();
+using DialectFactory = std::unique_ptr<Dialect> (*)(const LanguageOptions& language);
 
 } // namespace reamp::compiler

@@ -55,9 +55,9 @@ KernelDiagnostic disagreement(const KernelSource& kernel, const std::string& wha
 class HostAction : public clang::EmitLLVMOnlyAction {
 public:
   HostAction(Pass& pass, std::future<DeviceCode>& devicePass, const BackendOptions& options,
-             DiagnosticPrinter& printer)
+             DiagnosticPrinter& printer, Repairs& repairs)
       : pass_(pass), compiler_(pass.compiler()), devicePass_(devicePass), options_(options),
-        printer_(printer) {}
+        printer_(printer), repairs_(repairs) {}
 
 private:
   void ExecuteAction() override {
@@ -80,8 +80,10 @@ private:
       generateCode();
 
     DeviceCode device = devicePass_.get();
-    printer_.print(pass_.log().take());
-    printer_.print(device.diagnostics);
+    std::vector<RenderedGroup> findings = mergeFindings(pass_.log().take(), device.diagnostics);
+    if (gatherRepairs(findings, repairs_))
+      return;
+    printer_.print(findings);
     if (printer_.sawError())
       return;
     std::vector<KernelSource> kernels = matchKernels(unit, device);
@@ -184,23 +186,24 @@ private:
   std::future<DeviceCode>& devicePass_;
   const BackendOptions& options_;
   DiagnosticPrinter& printer_;
+  Repairs& repairs_;
 };
 
 } // namespace
 
-bool compileWithKernels(const KernelJob& job, const BackendOptions& options) {
+bool compileWithKernels(const KernelJob& job, const BackendOptions& options, Repairs& repairs) {
   std::future<DeviceCode> devicePass = std::async(std::launch::async, runDevicePass, std::cref(job));
 
   auto invocation = std::make_shared<clang::CompilerInvocation>(*job.invocation);
   invocation->getCodeGenOpts().ClearASTBeforeBackend = false;
   Pass pass(job, std::move(invocation));
   DiagnosticPrinter printer;
-  HostAction action(pass, devicePass, options, printer);
+  HostAction action(pass, devicePass, options, printer, repairs);
   bool succeeded = pass.compiler().ExecuteAction(action);
   printer.print(pass.log().take());
   if (job.invocation->getDiagnosticOpts().ShowCarets)
     printer.printTotals();
-  return succeeded && !printer.sawError();
+  return succeeded && !printer.sawError() && repairs == job.repairs;
 }
 
 } // namespace reamp::compiler

@@ -8,7 +8,8 @@
 namespace reamp::compiler {
 
 /// Carries out the job's action, which is -fsyntax-only or the writing of an object, assembly or IR.
-/// Prints the diagnostics, and returns whether there was no error.
-bool compileWithKernels(const KernelJob& job, const BackendOptions& options);
+/// Prints the diagnostics, and returns whether there was no error. Errors that suggest a repair are not
+/// printed: `repairs` grows instead, and the job is to be tried again with them.
+bool compileWithKernels(const KernelJob& job, const BackendOptions& options, Repairs& repairs);
 
 } // namespace reamp::compiler

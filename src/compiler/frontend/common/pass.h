@@ -2,41 +2,34 @@
 #pragma once
 
 #include "compiler/frontend/common/dialect.h"
+#include "compiler/frontend/common/precompiled_header.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 
 namespace reamp::compiler {
 
-/// A compile job whose source holds kernels.
+/// A compile job whose source is more than plain C++.
 struct KernelJob {
   std::shared_ptr<const clang::CompilerInvocation> invocation; ///< As for plain C++.
+  LanguageOptions language;
   std::string predefines; ///< Of a plain host compile. Both passes use these, so they see the same text.
+  std::shared_ptr<const PrecompiledHeader> header; ///< If set, it holds the predefines instead.
   DialectFactory makeDialect = nullptr;
+  bool needsDevicePass = true;
+  Repairs repairs{};
 };
+
+/// Sets how any pass, plain ones too, finds and reads its files.
+void createFiles(clang::CompilerInstance& compiler, const LanguageOptions& language,
+                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files = llvm::vfs::getRealFileSystem());
 
 /// A compiler in CUDA mode, which gives overloading by target, with its diagnostics in a log.
 class Pass {
 public:
-  Pass(const KernelJob& job, std::shared_ptr<clang::CompilerInvocation> invocation)
-      : predefines_(job.predefines), dialect_(job.makeDialect()), compiler_(std::move(invocation)),
-        log_(compiler_.getLangOpts(), compiler_.getDiagnosticOpts(),
-             [this](const clang::Diagnostic& diagnostic, MessageGroup& group) {
-               dialect_->reword(diagnostic, group);
-             }) {
-    clang::LangOptions& language = compiler_.getLangOpts();
-    language.CUDA = true;
-    language.CUDAHostDeviceConstexpr = false;
-    language.GPUExcludeWrongSideOverloads = true;
-    compiler_.createVirtualFileSystem();
-    compiler_.createDiagnostics(&log_, /*ShouldOwnClient=*/false);
-    compiler_.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
-  }
+  Pass(const KernelJob& job, std::shared_ptr<clang::CompilerInvocation> invocation);
 
-  ParsedUnit parse() {
-    compiler_.getPreprocessor().setPredefines(predefines_);
-    return dialect_->parse(compiler_);
-  }
+  ParsedUnit parse();
 
   bool failed() const { return compiler_.getDiagnostics().hasErrorOccurred(); }
   clang::CompilerInstance& compiler() { return compiler_; }
@@ -44,7 +37,7 @@ public:
   DiagnosticLog& log() { return log_; }
 
 private:
-  const std::string& predefines_;
+  const KernelJob& job_;
   std::unique_ptr<Dialect> dialect_;
   clang::CompilerInstance compiler_;
   DiagnosticLog log_;

@@ -1,4 +1,4 @@
-#include "compiler/frontend/amp/tokens.h"
+#include "compiler/frontend/common/tokens.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -35,6 +35,21 @@ std::optional<size_t> TokenEditor::openingParenthesis(size_t close) const {
       return position;
   }
   return std::nullopt;
+}
+
+size_t TokenEditor::closingBracket(size_t open) const {
+  int depth = 0;
+  for (size_t position = open; position < size(); ++position) {
+    depth += int{tokens_[position].isOneOf(tok::l_paren, tok::l_square, tok::l_brace)} -
+             int{tokens_[position].isOneOf(tok::r_paren, tok::r_square, tok::r_brace)};
+    if (depth == 0)
+      return position;
+  }
+  return size() - 1;
+}
+
+void TokenEditor::insertBefore(size_t position, ArrayRef<Token> tokens) {
+  llvm::append_range(changes_[std::min(position, size() - 1)].inserted, tokens);
 }
 
 void TokenEditor::insertBefore(size_t position, StringRef text) {

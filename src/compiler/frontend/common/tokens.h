@@ -30,8 +30,12 @@ public:
   /// The `(` for the `)` at `close`.
   std::optional<size_t> openingParenthesis(size_t close) const;
 
+  /// The `)`, `]` or `}` for the bracket at `open`, or the end of the unit.
+  size_t closingBracket(size_t open) const;
+
   /// `text` is words and punctuators, separated by spaces. They get the location of the token at `position`.
   void insertBefore(size_t position, llvm::StringRef text);
+  void insertBefore(size_t position, llvm::ArrayRef<clang::Token> tokens);
   void erase(size_t first, size_t last);
   void rename(size_t position, clang::IdentifierInfo& name) { tokens_[position].setIdentifierInfo(&name); }
 

@@ -1,0 +1,14 @@
+// Programs rely on what Microsoft's AMP headers happen to include.
+#pragma once
+
+#include_next <amprt.h>
+
+#include <concrt.h>
+#include <map>
+#include <ostream>
+#include <set>
+#include <sstream>
+#include <typeinfo>
+#include <unordered_map>
+#include <unordered_set>
+#include <windows.h>

@@ -1,0 +1,11 @@
+// Makes a PrecompiledHeader. The two passes parse the header side by side, as they would a source file.
+#pragma once
+
+#include "compiler/frontend/common/pass.h"
+
+namespace reamp::compiler {
+
+/// Writes the job's output file and prints the diagnostics. Returns whether there was no error.
+bool precompileWithKernels(KernelJob job, const std::string& settings);
+
+} // namespace reamp::compiler

@@ -1,0 +1,118 @@
+#include "compiler/frontend/msvc/loose_tokens.h"
+
+#include "compiler/frontend/common/tokens.h"
+
+namespace reamp::compiler {
+namespace {
+
+using namespace clang;
+
+/// `void main() { ... }` becomes `int main() { [&]() -> void { ... }(); }`, where `return;` stays legal.
+void mendVoidMain(TokenEditor& tokens, size_t name) {
+  size_t type = tokens[name - 1].is(tok::kw___cdecl) ? name - 2 : name - 1;
+  if (tokens[type].isNot(tok::kw_void) || tokens[name + 1].isNot(tok::l_paren))
+    return;
+  size_t body = tokens.closingBracket(name + 1) + 1;
+  if (tokens[body].isNot(tok::l_brace))
+    return;
+  tokens.insertBefore(type, "int");
+  tokens.erase(type, type);
+  tokens.insertBefore(body, "{ [ & ] ( ) -> void");
+  tokens.insertBefore(tokens.closingBracket(body), "} ( ) ;");
+}
+
+/// Visual C++ declares it in the global namespace. Clang would take it for a class of its own.
+void qualifyTypeInfo(TokenEditor& tokens, size_t name) {
+  const Token& before = tokens[name - 1];
+  if (before.is(tok::coloncolon)) {
+    if (!tokens[name - 2].isOneOf(tok::identifier, tok::greater))
+      tokens.insertBefore(name, "std ::");
+  } else if (!selectsMember(before) && !endsTypeName(before) &&
+             !before.isOneOf(tok::kw_class, tok::kw_struct)) {
+    tokens.insertBefore(name, ":: std ::");
+  }
+}
+
+/// In `enum E : int { a = Scoped::b }`, Visual C++ converts the scoped value by itself.
+void castEnumerators(TokenEditor& tokens, size_t keyword) {
+  size_t colon = keyword + 1;
+  while (tokens[colon].isOneOf(tok::kw_class, tok::kw_struct, tok::identifier))
+    ++colon;
+  if (tokens[colon].isNot(tok::colon))
+    return;
+  std::vector<Token> type;
+  size_t position = colon + 1;
+  for (; !tokens[position].isOneOf(tok::l_brace, tok::semi, tok::eof); ++position)
+    type.push_back(tokens[position]);
+  for (size_t end = tokens[position].is(tok::l_brace) ? tokens.closingBracket(position) : 0; position < end;
+       ++position) {
+    // `= Name :: name`, and perhaps more of that.
+    size_t last = position + 1;
+    while (tokens[last].is(tok::identifier) && tokens[last + 1].is(tok::coloncolon))
+      last += 2;
+    if (tokens[position].isNot(tok::equal) || last == position + 1 ||
+        !tokens[last + 1].isOneOf(tok::comma, tok::r_brace))
+      continue;
+    tokens.insertBefore(position + 1, "(");
+    tokens.insertBefore(position + 1, type);
+    tokens.insertBefore(position + 1, ")");
+  }
+}
+
+/// `throw std::exception("text")` needs the class in compat/exception.
+void giveExceptionText(TokenEditor& tokens, size_t name) {
+  bool isQualified = tokens[name - 1].is(tok::coloncolon) && tokens.isWord(name - 2, "std");
+  if (tokens[name - (isQualified ? 3 : 1)].isOneOf(tok::kw_throw, tok::kw_new) &&
+      tokens[name + 1].is(tok::l_paren) && tokens[name + 2].isNot(tok::r_paren)) {
+    tokens.insertBefore(name, isQualified ? "__reamp_exception" : ":: std :: __reamp_exception");
+    tokens.erase(name, name);
+  }
+}
+
+/// A class of the standard library gets the members in the macro __REAMP_MEMBERS_OF_<name>, from compat/.
+void addMembers(TokenEditor& tokens, size_t name) {
+  Preprocessor& preprocessor = tokens.preprocessor();
+  const MacroInfo* members = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(
+      "__REAMP_MEMBERS_OF_" + tokens[name].getIdentifierInfo()->getName().str()));
+  if (members == nullptr)
+    return;
+  size_t body = name;
+  while (!tokens[body].isOneOf(tok::l_brace, tok::eof))
+    ++body;
+  tokens.insertBefore(tokens.closingBracket(body), members->tokens());
+}
+
+} // namespace
+
+void rewriteVisualCxx(TokenEditor& tokens) {
+  const SourceManager& sources = tokens.preprocessor().getSourceManager();
+  int depth = 0;
+  llvm::DenseSet<const IdentifierInfo*> ownClasses;
+  for (size_t position = 0; position < tokens.size(); ++position) {
+    const Token& token = tokens[position];
+    depth += int{token.is(tok::l_brace)} - int{token.is(tok::r_brace)};
+    if (token.is(tok::kw_enum) && !sources.isInSystemHeader(token.getLocation()))
+      castEnumerators(tokens, position);
+    if (token.isNot(tok::identifier))
+      continue;
+    bool definesClass = tokens[position - 1].isOneOf(tok::kw_class, tok::kw_struct) &&
+                        tokens[position + 1].isOneOf(tok::colon, tok::l_brace);
+    StringRef name = token.getIdentifierInfo()->getName();
+    if (!definesClass && name != "main" && name != "type_info" && name != "exception")
+      continue;
+    if (sources.isInSystemHeader(token.getLocation())) {
+      if (definesClass)
+        addMembers(tokens, position);
+    } else if (definesClass || ownClasses.contains(token.getIdentifierInfo())) {
+      ownClasses.insert(token.getIdentifierInfo());
+    } else if (name == "main" && depth == 0) {
+      mendVoidMain(tokens, position);
+    } else if (name == "type_info") {
+      qualifyTypeInfo(tokens, position);
+    } else if (name == "exception") {
+      giveExceptionText(tokens, position);
+    }
+  }
+}
+
+} // namespace reamp::compiler

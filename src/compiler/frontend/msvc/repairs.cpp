@@ -1,0 +1,115 @@
+#include "compiler/frontend/msvc/repairs.h"
+
+#include "compiler/frontend/common/diagnostic_log.h"
+#include "compiler/frontend/common/tokens.h"
+
+#include <clang/AST/Type.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/DiagnosticSema.h>
+
+namespace reamp::compiler {
+namespace {
+
+using namespace clang;
+
+/// From compat/reamp_msvc/prelude.h. It leaves a scalar as it is, since Visual C++ binds only classes.
+constexpr const char* kOpenLvalue = ":: __reamp_lvalue (";
+
+/// The `>` for the `<` at `less`, if that starts the template arguments of a call, and otherwise `less`.
+size_t skipTemplateArguments(const TokenEditor& tokens, size_t less) {
+  if (tokens[less].isNot(tok::less) || !startsTemplateCall(tokens, less))
+    return less;
+  while (!(tokens[less].isOneOf(tok::greater, tok::greatergreater) && tokens[less + 1].is(tok::l_paren)))
+    ++less;
+  return less;
+}
+
+void wrapArgument(TokenEditor& tokens, size_t callee, unsigned number) {
+  size_t open = callee;
+  while (tokens[open].isOneOf(tok::identifier, tok::coloncolon, tok::less))
+    open = skipTemplateArguments(tokens, open) + 1;
+  if (open == callee || tokens[open].isNot(tok::l_paren))
+    return;
+  size_t close = tokens.closingBracket(open);
+  for (size_t first = open + 1, position = first; position <= close; ++position) {
+    if (position == close || tokens[position].is(tok::comma)) {
+      if (--number == 0) {
+        tokens.insertBefore(first, kOpenLvalue);
+        return tokens.insertBefore(position, ")");
+      }
+      first = position + 1;
+    } else if (tokens[position].isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {
+      position = tokens.closingBracket(position);
+    } else {
+      position = skipTemplateArguments(tokens, position);
+    }
+  }
+}
+
+void makeRvalueReference(TokenEditor& tokens, size_t variable) {
+  if (tokens[variable - 1].is(tok::amp) && tokens[variable].is(tok::identifier)) {
+    tokens.erase(variable - 1, variable - 1);
+    tokens.insertBefore(variable, "&&");
+  }
+}
+
+} // namespace
+
+void suggestRepairs(const Diagnostic& diagnostic, SourceLocation finding, Repairs& repairs) {
+  auto add = [&](SourceLocation place, Repair::Kind kind, unsigned argument = 0) {
+    if (place.isValid() && !diagnostic.getSourceManager().isInSystemHeader(place))
+      repairs.insert({place.getRawEncoding(), kind, argument,
+                      diagnostic.getSourceManager().isLoadedSourceLocation(place)});
+  };
+  SourceRange range = diagnostic.getNumRanges() != 0 ? diagnostic.getRange(0).getAsRange() : finding;
+  switch (diagnostic.getID()) {
+  case diag::err_typename_missing:
+  case diag::err_typename_missing_template:
+    return add(range.getBegin(), Repair::Typename);
+  case diag::err_missing_dependent_template_keyword:
+  case diag::err_template_kw_missing:
+    return add(finding, Repair::Template);
+  case diag::err_lvalue_reference_bind_to_temporary:
+    if (!typeArgument(diagnostic, 1)->isRecordType())
+      return;
+    // The error is at a variable's name. A call around the temporary would end its life.
+    if (finding < range.getBegin() || range.getEnd() < finding)
+      return add(finding, Repair::LvalueVariable);
+    add(range.getBegin(), Repair::OpenLvalue);
+    return add(range.getEnd(), Repair::CloseLvalue);
+  case diag::err_default_init_const:
+    if (typeArgument(diagnostic, 0)->isRecordType())
+      add(finding, Repair::Initializer);
+    return;
+  case diag::note_ovl_candidate_bad_value_category:
+    // Its last three arguments: whether it is about the object, the position, and whether it wants an rvalue.
+    if (diagnostic.getRawArg(3) == 0 && diagnostic.getRawArg(5) == 0)
+      add(finding, Repair::LvalueArgument, diagnostic.getRawArg(4));
+    return;
+  default:
+    return;
+  }
+}
+
+void applyRepairs(TokenEditor& tokens, const Repairs& repairs) {
+  for (size_t position = 0; position < tokens.size() && !repairs.empty(); ++position) {
+    SourceLocation::UIntTy place = tokens[position].getLocation().getRawEncoding();
+    for (auto repair = repairs.lower_bound({place}); repair != repairs.end() && repair->place == place;
+         ++repair) {
+      if (repair->kind == Repair::LvalueArgument)
+        wrapArgument(tokens, position, repair->argument);
+      else if (repair->kind == Repair::LvalueVariable)
+        makeRvalueReference(tokens, position);
+      else if (repair->kind == Repair::Initializer)
+        tokens.insertBefore(position + 1, "{ }");
+      else if (repair->kind == Repair::CloseLvalue)
+        tokens.insertBefore(position + 1, ")");
+      else
+        tokens.insertBefore(position, repair->kind == Repair::Typename   ? "typename"
+                                      : repair->kind == Repair::Template ? "template"
+                                                                         : kOpenLvalue);
+    }
+  }
+}
+
+} // namespace reamp::compiler

@@ -1,0 +1,36 @@
+// Some of Visual C++'s leniency depends on types: a missing `typename` or `template`, a temporary bound to
+// a reference that is not const, and a const object without an initializer. Clang's errors say where, so the
+// file is compiled again with tokens added.
+#pragma once
+
+#include <clang/Basic/SourceLocation.h>
+
+#include <set>
+
+namespace clang {
+class Diagnostic;
+}
+
+namespace reamp::compiler {
+
+class TokenEditor;
+
+struct Repair {
+  enum Kind { Typename, Template, OpenLvalue, CloseLvalue, LvalueArgument, LvalueVariable, Initializer };
+
+  clang::SourceLocation::UIntTy place = 0; ///< Each pass gives a token the same location, each time.
+  Kind kind = Typename;
+  unsigned argument = 0; ///< Its number, from 1, in the first call that follows.
+  bool isInPrecompiledHeader = false;
+
+  auto operator<=>(const Repair&) const = default;
+};
+
+using Repairs = std::set<Repair>;
+
+/// Adds what would cure the error at `finding`, which is `diagnostic` or has it for a note.
+void suggestRepairs(const clang::Diagnostic& diagnostic, clang::SourceLocation finding, Repairs& repairs);
+
+void applyRepairs(TokenEditor& tokens, const Repairs& repairs);
+
+} // namespace reamp::compiler
