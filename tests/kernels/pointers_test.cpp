@@ -363,4 +363,19 @@ TEST(Pointers, AliasWhateverTheirTypes) {
   expectEqual(actual, Words(kThreads, 0x40000000));
 }
 
+TEST(PrivateArrays, KeepTheirOnlyStore) {
+  const std::vector<int> zeros(kThreads);
+  const array_view<const int> zero(zeros);
+  int captured = 7, place = 2;
+  const auto actual = compute<int>(
+      kThreads, [=](int i) restrict(amp) {
+        int one[1] = {captured};
+        int fixed[4], chosen[4];
+        fixed[0] = captured;
+        chosen[place] = captured;
+        return 100 * one[zero[i]] + 10 * fixed[zero[i]] + chosen[zero[i] + place];
+      });
+  expectEach(actual, [](int) { return 777; });
+}
+
 } // namespace

@@ -63,6 +63,18 @@ public:
     return joinWords(builder, words, instruction.getType());
   }
 
+  /// If a private array's only store is of a push constant, NVIDIA's Vulkan driver reads 0 at a variable
+  /// index.
+  void clearEndsOfPrivateArrays() {
+    IRBuilder<> builder(&kernel_.entry->getEntryBlock().front());
+    for (auto [number, array] : enumerate(shader_.arrays))
+      if (array.space == Space::Private && array.words > 1)
+        for (unsigned word : {0U, array.words - 1})
+          WordAccess{ShaderOp::Write, static_cast<unsigned>(number), nullptr, builder.getInt32(word),
+                     builder.getInt32(0)}
+              .emit(builder);
+  }
+
 private:
   struct Home {
     unsigned array = 0;
@@ -133,6 +145,9 @@ private:
       Term bytes = (index.resize(32) & 3) * access.scale + rest;
       place = {start + (index >> 2).resize(32) * access.scale + (bytes >> 2), (bytes & 3) << 3};
     }
+    if (const WordArray& array = shader_.arrays[homes_[access.root].array];
+        array.space == Space::Private && array.words == 1)
+      place.word = start;
     // The constant comes last, where a driver sees which accesses are neighbours.
     place.word = place.word + (homes_[access.root].firstWord + access.displacement / kWordBytes);
     return place;
@@ -188,6 +203,7 @@ private:
 void lowerMemory(ShaderForm& shader) {
   MemoryLowering lowering(shader);
   rewriteInstructions(shader.kernel.functions(), std::bind_front(&MemoryLowering::lower, &lowering));
+  lowering.clearEndsOfPrivateArrays();
 }
 
 bool dropImpossibleAccesses(ShaderForm& shader) {
