@@ -72,6 +72,14 @@ static inline void Sleep(DWORD milliseconds) {
   }
 }
 
+// Macros, since programs pass `long` as well as LONG, and here the two differ in width.
+#define InterlockedExchange(target, value) __atomic_exchange_n((target), (value), __ATOMIC_SEQ_CST)
+#define InterlockedExchangeAdd(target, value) __atomic_fetch_add((target), (value), __ATOMIC_SEQ_CST)
+#define InterlockedIncrement(target) __atomic_add_fetch((target), 1, __ATOMIC_SEQ_CST)
+#define InterlockedDecrement(target) __atomic_sub_fetch((target), 1, __ATOMIC_SEQ_CST)
+#define InterlockedCompareExchange(target, value, expected)                                                  \
+  __sync_val_compare_and_swap((target), (expected), (value))
+
 // reamp++ hides these two from system headers.
 #ifndef NOMINMAX
 #define min(a, b) (((a) < (b)) ? (a) : (b))

@@ -8,6 +8,26 @@
 namespace Concurrency {
 namespace reamp_detail {
 
+// A mutable lambda, or an operator() that is not const, works on a copy that is the thread's own. Like the
+// kernel's way to the device, that copy runs no constructor.
+template <class Kernel, class Position, class = void>
+struct thread_kernel {
+  thread_kernel() restrict(amp) {}
+
+  Kernel& of(const Kernel& shared) restrict(amp) {
+    __builtin_memcpy(bytes, static_cast<const void*>(__builtin_addressof(shared)), sizeof(Kernel));
+    return *reinterpret_cast<Kernel*>(bytes);
+  }
+
+  alignas(Kernel) char bytes[sizeof(Kernel)];
+};
+
+template <class Kernel, class Position>
+struct thread_kernel<Kernel, Position,
+                     decltype(void(std::declval<const Kernel&>().operator()(std::declval<Position&>())))> {
+  const Kernel& of(const Kernel& shared) restrict(amp) { return shared; }
+};
+
 // These name the kernel's operator, or a lambda that cannot be called would become a function pointer.
 //
 // A tile of X by Y by Z threads. An axis that the rank does not reach has size 1.
@@ -35,7 +55,7 @@ struct kernel_thread {
     const int skipped = 3 - Rank;
     position where(index<Rank>(global + skipped), index<Rank>(local + skipped), index<Rank>(tile + skipped),
                    index<Rank>(origin + skipped), tile_barrier{});
-    static_cast<void>(kernel.operator()(where));
+    static_cast<void>(thread_kernel<Kernel, decltype(where)>().of(kernel).operator()(where));
   }
 };
 
@@ -57,7 +77,7 @@ struct kernel_thread<Rank, 0, 0, 0> {
       point[0] = static_cast<int>(rest);
     }
     index<Rank> where(point);
-    static_cast<void>(kernel.operator()(where));
+    static_cast<void>(thread_kernel<Kernel, decltype(where)>().of(kernel).operator()(where));
   }
 };
 

@@ -28,6 +28,15 @@ TEST(Coherence, SourcelessViewStartsOnEitherSide) {
   EXPECT_EQ(deviceFirst[1], 9);
 }
 
+TEST(Coherence, ACopyOfAnUntouchedSourcelessViewEqualsIt) {
+  const array_view<int> first(3), second(3);
+  Ints viaView(3, -1), viaIterator(3, -1);
+  first.copy_to(array_view<int>(viaView));
+  copy(second, viaIterator.begin());
+  EXPECT_EQ(viaView, Ints(first.data(), first.data() + 3));
+  EXPECT_EQ(viaIterator, Ints(second.data(), second.data() + 3));
+}
+
 TEST(Coherence, ConstructionCopiesNothing) {
   Ints values(3);
   const array_view<const int> view(values);

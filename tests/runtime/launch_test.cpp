@@ -103,7 +103,9 @@ TEST(Launch, CountsTilesAndGivesThemScratchMemory) {
     code.scratchSize = 100000;
   EXPECT_EQ(countItems(kernel, "simd", {8 * 65535, 16 * 65535}), uint64_t{65535} * 65535);
   EXPECT_EQ(countItems(kernel, "checked", {24, 32}), 6U);
-  EXPECT_FAILS(kernel.launch(nullptr, nullptr, {{16, 24}}), REAMP_INVALID_DOMAIN, "16 does not divide 24");
+  EXPECT_FAILS(kernel.launch(nullptr, nullptr, {{16, 24}}), REAMP_INVALID_DOMAIN,
+               "dimension 1 of the compute domain (24) cannot be evenly divided by the extent of dimension 1 "
+               "of the tile (16).");
 }
 
 TEST(Launch, RefusesABadDomain) {
@@ -111,10 +113,11 @@ TEST(Launch, RefusesABadDomain) {
   View view = View::over(memory);
   Kernel kernel = Kernel::of<increment>({Kernel::Written}, sizeof(View));
   for (Index domain : {Index{1, 0, 1}, {-1, -1, 1}, {1, 1, INT32_MIN}})
-    EXPECT_FAILS(kernel.launch(nullptr, &view, domain), REAMP_INVALID_DOMAIN, "not positive");
+    EXPECT_FAILS(kernel.launch(nullptr, &view, domain), REAMP_INVALID_DOMAIN,
+                 "cannot be smaller than or equal to 0.");
   for (Index domain : {Index{1, 65536, 65536}, {INT32_MAX, INT32_MAX, INT32_MAX}})
     EXPECT_FAILS(kernel.launch(nullptr, &view, domain), REAMP_INVALID_DOMAIN,
-                 "test.cpp:7 has more than 4294967295");
+                 ") exceeds the limit (4294967295).");
   EXPECT_FAILS(kernel.launch(nullptr, &view, {{1, 1}}), REAMP_INVALID_ARGUMENT, "rank 2");
   EXPECT_FAILS(
       kernel.launch(queueOf("cpu"), &view, kOnePoint), REAMP_UNSUPPORTED,

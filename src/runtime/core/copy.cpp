@@ -3,6 +3,7 @@
 #include "runtime/support/error.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace reamp::runtime {
 namespace {
@@ -37,6 +38,16 @@ Replica& destinationFor(const View& to, Place from) {
       !source.replicaAt(nullptr).valid.mayTouch(to.layout.begin, to.layout.end))
     return *beside;
   return source.replicaAt(source.home());
+}
+
+/// A view without a source that nothing has touched has no values. Programs still expect a copy of it to
+/// equal it, so it gets zeros.
+Replica& readerOf(const View& view, Place preferred) {
+  if (Replica* current = view.source.currentReplica(view.layout, preferred))
+    return *current;
+  Replica& fresh = view.source.replicaAt(nullptr);
+  std::memset(fresh.storage.host(), 0, view.source.size());
+  return fresh;
 }
 
 Queue* queueFor(const View& from, const View& to) {
@@ -113,17 +124,15 @@ Fences copy(const View& from, const View& to, Completion completion) {
   auto [first, second] = std::minmax({&from.source, &to.source}, std::less());
   std::lock_guard firstLock(*first);
   std::unique_lock secondLock = first == second ? std::unique_lock<Source>() : std::unique_lock(*second);
-  Replica* reader = from.source.currentReplica(from.layout, to.source.home());
-  if (!reader)
-    return {};
-  Replica& writer = destinationFor(to, reader->place);
-  reader->storage.copyTo(writer.storage, planCopy(from.layout, to.layout, count), queueFor(from, to),
-                         completion);
+  Replica& reader = readerOf(from, to.source.home());
+  Replica& writer = destinationFor(to, reader.place);
+  reader.storage.copyTo(writer.storage, planCopy(from.layout, to.layout, count), queueFor(from, to),
+                        completion);
   markWritten(to, count, writer);
-  if (reader->storage.host() && !reader->storage.uses().empty()) {
+  if (reader.storage.host() && !reader.storage.uses().empty()) {
     from.source.revokeStamps();
     if (completion == Completion::Now)
-      reader->storage.uses().awaitOnHost(Access::Write);
+      reader.storage.uses().awaitOnHost(Access::Write);
   }
   return conclude(writer.storage, completion);
 }
@@ -153,9 +162,9 @@ Fences copyToHost(const View& from, void* to, Completion completion) {
   Storage writer;
   writer.wrap(to);
   std::lock_guard lock(from.source);
-  if (Replica* reader = from.source.currentReplica(from.layout, nullptr))
-    reader->storage.copyTo(writer, planCopy(from.layout, from.layout.dense(), from.layout.elementCount),
-                           from.source.homeQueue(), completion);
+  readerOf(from, nullptr)
+      .storage.copyTo(writer, planCopy(from.layout, from.layout.dense(), from.layout.elementCount),
+                      from.source.homeQueue(), completion);
   return conclude(writer, completion);
 }
 

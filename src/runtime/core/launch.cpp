@@ -13,25 +13,32 @@ namespace {
 constexpr uint64_t kMostUntiledPoints = UINT32_MAX;
 constexpr uint64_t kMostTiledPoints = uint64_t{1} << 62;
 
+/// The words are Visual C++'s, since programs compare them.
 void checkDomain(const Kernel& kernel, std::span<const int32_t> domain) {
   const image::KernelImage& image = kernel.image();
-  auto refuse = [&](const auto&... reason) {
-    fail(REAMP_INVALID_DOMAIN, "concurrency::parallel_for_each: the compute domain ", describeExtent(domain),
-         " of ", kernel.describe(), reason...);
+  auto refuse = [](const char* scope, const auto&... reason) {
+    fail(REAMP_INVALID_DOMAIN, "concurrency::parallel_for_each", scope, ": unsupported compute domain, ",
+         reason...);
   };
-  if (std::ranges::min(domain) < 1)
-    refuse(" has a dimension that is not positive");
+  for (size_t d = 0; d < domain.size(); ++d)
+    if (domain[d] < 1)
+      refuse("", "the extent of dimension ", d, " of the compute domain (", domain[d],
+             ") cannot be smaller than or equal to 0.");
 
   uint64_t most = image.isTiled() ? kMostTiledPoints : kMostUntiledPoints;
   uint64_t points = 1;
-  for (uint64_t size : domain)
-    if (__builtin_mul_overflow(points, size, &points) || points > most)
-      refuse(" has more than ", most, " points");
+  for (size_t d = 0; d < domain.size(); ++d) {
+    bool overflows = __builtin_mul_overflow(points, static_cast<uint64_t>(domain[d]), &points);
+    if (overflows || points > most)
+      refuse("", "The number of threads requested (", overflows || d + 1 < domain.size() ? "at least " : "",
+             overflows ? UINT64_MAX : points, ") exceeds the limit (", most, ").");
+  }
 
-  for (size_t axis = 0; image.isTiled() && axis < std::min<size_t>(domain.size(), 3); ++axis)
-    if (size_t d = domain.size() - 1 - axis; domain[d] % image.tile[axis] != 0)
-      refuse(" is not a whole number of tiles: ", image.tile[axis], " does not divide ", domain[d],
-             "; use pad() or truncate()");
+  for (size_t d = 0; image.isTiled() && d < domain.size(); ++d)
+    if (size_t axis = domain.size() - 1 - d; axis < 3 && domain[d] % image.tile[axis] != 0)
+      refuse(" (tiling)", "the extent of dimension ", d, " of the compute domain (", domain[d],
+             ") cannot be evenly divided by the extent of dimension ", d, " of the tile (", image.tile[axis],
+             ").");
 }
 
 const reamp_view* capturedView(const image::Slot& slot, const char* closure) {

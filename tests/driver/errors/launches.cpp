@@ -22,7 +22,7 @@ int main() {
   parallel_for_each(e, [](index<1> i) restrict(amp) { total = i[0]; }); // error: [C3586]
   parallel_for_each(e, [](index<1>) {});                                // error: a kernel must be restrict(amp) [C3577]
   parallel_for_each(e, [](index<2>) restrict(amp) {});                  // error: this kernel cannot be called with 'Concurrency::index<1>' [C3577]
-  parallel_for_each(e, [](index<1>) mutable restrict(amp) {});          // error: [C3577]
+  parallel_for_each(e, [](index<1>, int) restrict(amp) {});             // error: [C3577]
   parallel_for_each(e.tile<2048>(), [](tiled_index<2048>) restrict(amp) {}); // error: at most 1024 threads [C3574]
   parallel_for_each(extent<3>(65, 1, 1).tile<65, 1, 1>(), [](tiled_index<65, 1, 1>) restrict(amp) {}); // error: [C3574]
 }

@@ -14,6 +14,13 @@ void onAmp() restrict(amp) {
   Derived derived;                                 // error: 'Derived::~Derived' is restrict(cpu), so it cannot be called from 'onAmp'
 }
 
+struct EndsOnAmp { int i; ~EndsOnAmp() restrict(amp); };
+struct Endless : EndsOnCpu, EndsOnAmp {};
+void end(Endless& endless) { endless.~Endless(); } // error: the implicit destructor of 'Endless' has no restriction
+struct Pointing {
+  Pointing(int& target) restrict(amp) : p(&target) {} // error: the object that 'Pointing::Pointing' makes has a type
+  int* p;
+};
 struct TwoEnds {
   ~TwoEnds() restrict(cpu);
   ~TwoEnds() restrict(amp);                        // error: 'TwoEnds' can have only one destructor, whatever its restriction [C2535]
@@ -27,8 +34,8 @@ extern "C" void plain() restrict(amp);             // error: cannot be overloade
 
 int split() restrict(cpu);
 float split() restrict(amp);
-void takesDefault(int = split()) restrict(amp);    // error: 'split' is restrict(cpu), so it cannot give a default argument in 'usesDefault', which is restrict(amp) [C3931]
-void usesDefault() restrict(amp) { takesDefault(); }
+void takesDefault(int = split()) restrict(amp);    // error: [C3930]
+void usesDefault() restrict(amp) { takesDefault(); } // error: 'split' is restrict(cpu), so it cannot give a default argument in 'usesDefault', which is restrict(amp) [C3931]
 void mixed() restrict(cpu, amp) { split(); }       // error: 'split' returns 'int' for restrict(cpu) and 'float' for restrict(amp), and 'mixed' is both [C2785]
 
 int ampOnly() restrict(amp);

@@ -26,7 +26,7 @@ end:                                         // error: [C3598]
   ++counter;                                 // error: 'counter'; only the values of constants are allowed [C3586]
   int late = kLate;                          // error: [C3586]
 }
-inline void instantiate() { statements<Base>(nullptr); }
+inline void instantiate() { statements<Base>(nullptr); } // note: 'statements' is instantiated here
 
 void types(int* p, bool* flag) restrict(amp) {
   char c;                                    // error: 'c' has a type that amp code cannot use: 'char' is not one of

@@ -23,6 +23,26 @@ float sqrt(float x) restrict(amp) {
 
 namespace {
 
+TEST(Kernels, EachThreadHasItsOwnCopyOfAMutableKernel) {
+  std::vector<int> firsts(37, -1), seconds(37, -1);
+  concurrency::array_view<int> target(firsts);
+  const concurrency::array_view<int> other(seconds);
+  int total = 100;
+  parallel_for_each(
+      target.extent, [=](concurrency::index<1> i) mutable restrict(amp) {
+        total += i[0];
+        if (i[0] % 2 == 1)
+          target = other;
+        target[i] = total;
+      });
+  target.synchronize();
+  other.synchronize();
+  for (int i = 0; i < 37; ++i) {
+    EXPECT_EQ(firsts[i], i % 2 == 0 ? 100 + i : -1);
+    EXPECT_EQ(seconds[i], i % 2 == 1 ? 100 + i : -1);
+  }
+}
+
 TEST(Names, AUsersMathFunctionIsTheUsers) {
   EXPECT_EQ(ON_DEVICE(sinf(0.0F) + sqrt(4.0F)), 304);
 }

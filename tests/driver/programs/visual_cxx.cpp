@@ -35,6 +35,8 @@ int length(extent<1>& e) restrict(cpu, amp) { return e[0]; }
 int length(int, int);
 int rows(extent<2>& e) { return e[0]; }
 
+struct Plain { int member; };
+
 struct Maker {
   typedef index<1> point;
   template <int N> int get() const { return N; }
@@ -69,6 +71,10 @@ bool isInt(const type_info& type) { return type == typeid(int); }
 void checkLibrary() {
   vector<const int> numbers(3);
   numbers[2] = 7;
+  vector<int>::iterator last = numbers.end() - 1;
+  vector<int>::const_iterator& base = last;
+  vector<int>::const_iterator converted = last;
+  CHECK(*base == 7 && converted == last);
   int copied[3] = {};
   concurrency::copy(array_view<const int>(3, numbers), stdext::make_unchecked_array_iterator(copied));
   CHECK(copied[2] == 7 && *(stdext::make_checked_array_iterator(copied, 3) + 2) == 7);
@@ -103,6 +109,9 @@ void checkWindows() {
   QueryPerformanceCounter(&after);
   CHECK((after.QuadPart - before.QuadPart) * 500 >= frequency.QuadPart);
   CHECK(sizeof(DWORD) == 4 && FAILED(E_FAIL) && max(1, 2.5) == 2.5);
+  volatile long count = 1;
+  CHECK(InterlockedExchange(&count, 5) == 1 && InterlockedIncrement(&count) == 6 && InterlockedExchangeAdd(&count, 2) == 6);
+  CHECK(InterlockedCompareExchange(&count, 3, 8) == 8 && InterlockedDecrement(&count) == 2);
 
   event done;
   CHECK(done.wait(1) == COOPERATIVE_WAIT_TIMEOUT);
@@ -118,6 +127,8 @@ void __cdecl main() {
   extent<2>& kept = extent<2>(8, 9);
   CHECK(rows(extent<2>(6, 7)) == 6 && kept[1] == 9);
   CHECK(static_cast<int>(Copied::kFirst) == 4 && isInt(typeid(__int32)));
+  const Failure constant;
+  const Plain plain;
   checkLibrary();
   checkWindows();
   printf("done");

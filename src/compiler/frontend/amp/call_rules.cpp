@@ -4,6 +4,7 @@
 #include "compiler/frontend/amp/messages.h"
 #include "compiler/frontend/amp/restriction.h"
 #include "compiler/frontend/amp/type_rules.h"
+#include "compiler/frontend/common/evaluated_code.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
@@ -15,24 +16,32 @@ using namespace clang;
 
 constexpr unsigned kMaxDebugArguments = 6;
 
-bool isInDefaultArgument(const Call& call) {
+/// Where the caller leaves out the argument whose default holds the call. Invalid for any other call.
+SourceLocation useOfDefaultArgument(const Call& call) {
   const SourceManager& sources = call.caller->getASTContext().getSourceManager();
-  SourceRange caller = call.caller->getSourceRange();
-  // Default member initializers lie outside a constructor too.
-  return call.node != nullptr && call.location.isValid() && !isa<CXXConstructorDecl>(call.caller) &&
-         !call.caller->isImplicit() &&
-         !sources.isPointWithin(call.location, caller.getBegin(), caller.getEnd());
+  SourceLocation use;
+  forEachEvaluatedNode(*call.caller, [&](Stmt& node) {
+    const auto* argument = dyn_cast<CXXDefaultArgExpr>(&node);
+    SourceRange range = argument ? argument->getExpr()->getSourceRange() : SourceRange();
+    if (range.isValid() && call.location.isValid() &&
+        sources.isPointWithin(call.location, range.getBegin(), range.getEnd()))
+      use = argument->getUsedLocation();
+  });
+  return use;
 }
 
 void reportWrongSide(const Call& call, Restriction available) {
   DiagnosticsEngine& engine = call.caller->getASTContext().getDiagnostics();
-  SourceLocation location = call.location.isValid() ? call.location : call.caller->getLocation();
+  SourceLocation use = useOfDefaultArgument(call);
+  SourceLocation location = use.isValid()             ? use
+                            : call.location.isValid() ? call.location
+                                                      : call.caller->getLocation();
   std::string callee = describe(*call.callee);
   std::string caller = describe(*call.caller);
   std::string needed = spelling(restrictionOf(*call.caller));
   const auto* construction = dyn_cast_or_null<CXXConstructExpr>(call.node);
   const char* role = construction && construction->getType()->isArrayType() ? "make the elements of an array"
-                     : isInDefaultArgument(call)                            ? "give a default argument"
+                     : use.isValid()                                        ? "give a default argument"
                                                                             : nullptr;
   if (role != nullptr)
     report(engine, location, Message::WrongSideImplicitCall,

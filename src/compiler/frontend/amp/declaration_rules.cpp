@@ -73,6 +73,11 @@ private:
   }
 
   void checkSignature() const {
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function_);
+        constructor && constructor->doesThisDeclarationHaveABody())
+      types_.check(function_.getLocation(), Message::UnsupportedType,
+                   "the object that " + describe(function_) + " makes",
+                   constructor->getFunctionObjectParameterType(), TypeUse::Local);
     types_.check(function_.getLocation(), Message::UnsupportedType, "the result of " + describe(function_),
                  function_.getReturnType(), TypeUse::Local);
     for (const ParmVarDecl* parameter : function_.parameters())

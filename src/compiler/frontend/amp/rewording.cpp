@@ -6,6 +6,7 @@
 #include "compiler/frontend/amp/type_rules.h"
 
 #include <clang/Basic/DiagnosticSema.h>
+#include <clang/Lex/Lexer.h>
 #include <clang/Sema/Sema.h>
 
 namespace reamp::compiler {
@@ -57,6 +58,13 @@ bool runsKernel(const FunctionDecl* function) {
   return method && method->getParent()->getName() == "kernel_thread" && isInLibrary(*method);
 }
 
+const char* kindOfMember(CXXSpecialMemberKind kind) {
+  return kind == CXXSpecialMemberKind::Destructor ? "destructor"
+         : kind == CXXSpecialMemberKind::CopyAssignment || kind == CXXSpecialMemberKind::MoveAssignment
+             ? "assignment"
+             : "constructor";
+}
+
 void replace(MessageGroup& group, Message message, MessageArguments arguments = {}) {
   group.finding.text = messageText(message, arguments);
   group.hint = hintOf(message);
@@ -82,6 +90,14 @@ void Rewording::apply(const Diagnostic& diagnostic, MessageGroup& group) {
   else if (diagnostic.getID() == diag::note_cuda_const_var_unpromoted ||
            diagnostic.getID() == diag::note_cuda_host_var)
     note.text = messageText(Message::DeclaredHere, {"the variable"});
+  else if (diagnostic.getID() == diag::note_implicit_member_target_infer_collision)
+    replace(group, Message::NoCommonRestriction,
+            {kindOfMember(static_cast<CXXSpecialMemberKind>(diagnostic.getRawArg(0))),
+             "'" +
+                 Lexer::getSourceText(CharSourceRange::getTokenRange(note.location), sema_.getSourceManager(),
+                                      sema_.getLangOpts())
+                     .str() +
+                 "'"});
   else if (namesCaller(note) && finding_.isInLibrary)
     moveToUsersCode(group);
   else if (diagnostic.getID() == diag::note_called_by ||
@@ -90,6 +106,13 @@ void Rewording::apply(const Diagnostic& diagnostic, MessageGroup& group) {
 }
 
 void Rewording::addCallChain(const CallGraph& calls, MessageGroup& group) const {
+  if (const FunctionDecl* function = group.function;
+      function && !calls.wayInto(*function) && function->isTemplateInstantiation() &&
+      !isInLibrary(*function) && function->getPointOfInstantiation().isValid() &&
+      llvm::none_of(group.notes, namesCaller))
+    group.notes.push_back({DiagnosticsEngine::Note,
+                           FullSourceLoc(function->getPointOfInstantiation(), sema_.getSourceManager()),
+                           messageText(Message::InstantiatedHere, {describe(*function)})});
   llvm::SmallPtrSet<const Call*, 8> seen;
   for (const Call* call = group.function ? calls.wayInto(*group.function) : nullptr;
        call != nullptr && !runsKernel(call->caller) && seen.insert(call).second;
@@ -216,10 +239,7 @@ void Rewording::rewordCall(const FunctionDecl& callee, MessageGroup& group) {
   if (const auto* member = dyn_cast<CXXMethodDecl>(&callee);
       member && member->hasAttr<CUDAInvalidTargetAttr>())
     return replace(group, Message::NoCommonRestriction,
-                   {isa<CXXConstructorDecl>(member)  ? "constructor"
-                    : isa<CXXDestructorDecl>(member) ? "destructor"
-                                                     : "assignment",
-                    describe(*member->getParent())});
+                   {kindOfMember(sema_.getSpecialMember(member)), describe(*member->getParent())});
   // The caller may be a closure's conversion to a function pointer, which the user never wrote.
   Restriction available = restrictionOf(callee);
   bool isWritten = caller != nullptr && !caller->isImplicit();

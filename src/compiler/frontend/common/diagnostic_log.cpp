@@ -2,6 +2,7 @@
 
 #include <clang/AST/Type.h>
 #include <clang/Basic/DiagnosticOptions.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Frontend/TextDiagnostic.h>
 
@@ -38,7 +39,9 @@ std::string counted(unsigned count, const std::string& noun) {
 void DiagnosticLog::HandleDiagnostic(Level level, const clang::Diagnostic& diagnostic) {
   DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
   llvm::SmallString<256> text;
-  diagnostic.FormatDiagnostic(text);
+  // Clang's text has no case for an implicit member that suits neither side, and would read past its end.
+  if (diagnostic.getID() != clang::diag::err_ref_bad_target)
+    diagnostic.FormatDiagnostic(text);
   LoggedMessage message{level, {}, std::string(text), diagnostic.getRanges(), diagnostic.getFixItHints()};
   if (diagnostic.getLocation().isValid() && diagnostic.hasSourceManager())
     message.location = clang::FullSourceLoc(diagnostic.getLocation(), diagnostic.getSourceManager());
