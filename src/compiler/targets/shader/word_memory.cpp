@@ -63,7 +63,7 @@ public:
     return joinWords(builder, words, instruction.getType());
   }
 
-  /// If a private array's only store is of a push constant, NVIDIA's Vulkan driver reads 0 at a variable
+  /// If a private array's only store is of a launch's argument, NVIDIA's Vulkan driver reads 0 at a variable
   /// index.
   void clearEndsOfPrivateArrays() {
     IRBuilder<> builder(&kernel_.entry->getEntryBlock().front());
