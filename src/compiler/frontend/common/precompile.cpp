@@ -97,7 +97,7 @@ bool precompileWithKernels(KernelJob job, const std::string& settings) {
 
   const clang::FrontendOptions& frontend = job.invocation->getFrontendOpts();
   llvm::SmallString<256> source(frontend.Inputs[0].isFile() ? frontend.Inputs[0].getFile() : "");
-  llvm::sys::fs::make_absolute(source);
+  clang::FileManager(job.invocation->getFileSystemOpts()).makeAbsolutePath(source);
   contents[PrecompiledHeader::Source] = source.str();
   contents[PrecompiledHeader::Settings] = settings;
   llvm::Error error = llvm::writeToOutput(frontend.OutputFile, [&](llvm::raw_ostream& stream) {
