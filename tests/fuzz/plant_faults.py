@@ -56,7 +56,12 @@ FAULTS = (
         "is_contained({Instruction::SDiv, Instruction::AShr}, instruction.getOpcode())",
         "instruction.getOpcode() == Instruction::SDiv",
     ),
-    Fault("a jump out of two levels is inverted", "shader/printer.cpp", "choice.isNegated", "choice.isNegated && choice.block"),
+    Fault(
+        "a jump out of two levels is inverted",
+        "shader/printer.cpp",
+        "choice.isNegated",
+        "choice.isNegated && choice.block",
+    ),
     Fault("a guarded load gives 1", "shader/printer.cpp", '"$0 ? $1 : 0u"', '"$0 ? $1 : 1u"'),
 )
 

@@ -92,7 +92,9 @@ class ReferenceTest(unittest.TestCase):
             "b.at(4).load(), b.at(-1).load(), (b.at(4).store(9), b.at(4).load()), saturate<unsigned>(-2)": "0 0 0 0",
         }
         outcomes = self.run_bodies([f"const int v[] = {{{values}}}; b.at(g).store(v[g]);" for values in cases])
-        self.assertEqual([outcome.line.rsplit(" ", 1)[0] for outcome in outcomes], list(cases.values()))
+        margin = "41414141 41414141"
+        expected = [f"{margin} {words} {margin}" for words in cases.values()]
+        self.assertEqual([outcome.line.rsplit(" ", 1)[0] for outcome in outcomes], expected)
 
     def test_invalid_kernels_are_rejected(self) -> None:
         cases = {
