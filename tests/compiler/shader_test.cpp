@@ -10,6 +10,7 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include <cmath>
+#include <random>
 
 using namespace llvm;
 
@@ -19,11 +20,21 @@ namespace {
 using Operands = ArrayRef<Value*>;
 using Operation = std::function<Value*(IRBuilderBase&, Operands)>;
 
-Constant* evaluateHalves(ShaderOp op, ArrayRef<Constant*> operands, Type* type) {
+Constant* evaluateShaderOp(ShaderOp op, ArrayRef<Constant*> operands, Type* type) {
   auto bits = [&](unsigned position) { return cast<ConstantInt>(operands[position])->getValue(); };
-  if (op == ShaderOp::MakeDouble)
+  if (any_of(operands, IsaPred<UndefValue>))
+    return PoisonValue::get(type);
+  if (op == ShaderOp::MultiplyHigh)
+    return ConstantInt::get(type, APIntOps::mulhu(bits(0), bits(1)));
+  if (op == ShaderOp::Join && type->isDoubleTy())
     return ConstantFP::get(type, APFloat(APFloat::IEEEdouble(), bits(1).concat(bits(0))));
-  APInt whole = cast<ConstantFP>(operands[0])->getValue().bitcastToAPInt();
+  if (op == ShaderOp::Join) {
+    APInt whole = bits(1).concat(bits(0));
+    EXPECT_TRUE(whole.isIntN(type->getIntegerBitWidth()));
+    return ConstantInt::get(type, whole.trunc(type->getIntegerBitWidth()));
+  }
+  auto* real = dyn_cast<ConstantFP>(operands[0]);
+  APInt whole = real ? real->getValue().bitcastToAPInt() : bits(0).zext(64);
   return ConstantInt::get(type, whole.extractBits(32, op == ShaderOp::HighHalf ? 32 : 0));
 }
 
@@ -40,7 +51,7 @@ Constant* evaluate(Function& function, ArrayRef<Constant*> arguments) {
       return operands[0];
     ShaderOp op = shaderOpOf(&instruction);
     values[&instruction] = op != ShaderOp::None
-                               ? evaluateHalves(op, operands, instruction.getType())
+                               ? evaluateShaderOp(op, operands, instruction.getType())
                                : ConstantFoldInstOperands(&instruction, operands, function.getDataLayout());
   }
   return nullptr;
@@ -65,6 +76,13 @@ class Legaliser : public testing::Test {
 protected:
   /// The legal form must equal the operation wherever that is defined.
   void expectKept(Type* type, unsigned arity, const Operation& operation) {
+    for (bool hasLongIntegers : {true, false})
+      expectKeptFor(edgeValues(type), arity, operation, hasLongIntegers);
+  }
+
+  void expectKeptFor(ArrayRef<Constant*> values, unsigned arity, const Operation& operation,
+                     bool hasLongIntegers) {
+    Type* type = values.front()->getType();
     ShaderForm shader;
     shader.kernel.module = std::make_unique<Module>("legal", context);
     Module untouched("original", context);
@@ -72,10 +90,11 @@ protected:
     Function& legal = define(*shader.kernel.module, type, arity, operation);
     expandOperations(shader);
     widenIntegers(shader);
+    if (!hasLongIntegers)
+      splitLongIntegers(shader);
     SCOPED_TRACE(formatv("{0}", original).str());
-    expectPrintable(shader, legal);
+    expectPrintable(shader, legal, hasLongIntegers);
 
-    std::vector<Constant*> values = edgeValues(type);
     for (size_t choice = 0; choice < std::pow(values.size(), arity); ++choice) {
       SmallVector<Constant*> arguments;
       for (size_t rest = choice; arguments.size() < arity; rest /= values.size())
@@ -115,13 +134,14 @@ private:
     return *function;
   }
 
-  static void expectPrintable(const ShaderForm& shader, Function& legal) {
-    Expressions expressions(kGlsl, shader, [](const Value*) { return "x"; }, "");
+  static void expectPrintable(const ShaderForm& shader, Function& legal, bool hasLongIntegers) {
+    Expressions expressions(kOpenCl, shader, [](const Value*) { return "x"; }, "");
     for (Instruction& instruction : drop_end(legal.front())) {
       EXPECT_NE(expressions.operation(instruction), "");
-      if (isa<BinaryOperator, ICmpInst>(instruction)) {
+      if (isa<BinaryOperator, ICmpInst>(instruction) && instruction.getOperand(0)->getType()->isIntegerTy()) {
         unsigned width = instruction.getOperand(0)->getType()->getScalarSizeInBits();
-        EXPECT_TRUE(width == 32 || width == 64 || (width == 1 && instruction.isBitwiseLogicOp()));
+        EXPECT_TRUE(width == 32 || (width == 64 && hasLongIntegers) ||
+                    (width == 1 && instruction.isBitwiseLogicOp()));
       }
     }
   }
@@ -139,6 +159,31 @@ TEST_F(Legaliser, KeepsIntegerArithmeticOfEveryWidth) {
         return builder.CreateICmp(predicate, x[0], x[1]);
       });
   }
+}
+
+TEST_F(Legaliser, DividesAndConvertsLongIntegersInWords) {
+  // Digits at the ends of their range make the division correct its estimates, and the rounding tie.
+  constexpr uint64_t digits[] = {0, 0, 1, 0x7fff, 0x8000, 0x8001, 0xfffe, 0xffff, 0x1234, 0x80, 0xff7f};
+  std::mt19937 random(1);
+  std::vector<Constant*> values;
+  while (values.size() < 120) {
+    uint64_t bits = 0;
+    for (size_t count = values.size() % 4 + 1; count > 0; --count)
+      bits = bits << 16 | digits[random() % std::size(digits)];
+    values.push_back(ConstantInt::get(Type::getInt64Ty(context), bits));
+  }
+  for (auto op : {Instruction::UDiv, Instruction::SRem})
+    expectKeptFor(
+        values, 2, [&](IRBuilderBase& builder, Operands x) { return builder.CreateBinOp(op, x[0], x[1]); },
+        false);
+  for (Type* real : reals)
+    for (auto op : {Instruction::SIToFP, Instruction::UIToFP})
+      expectKeptFor(
+          values, 2,
+          [&](IRBuilderBase& builder, Operands x) {
+            return builder.CreateCast(op, builder.CreateXor(x[0], x[1]), real);
+          },
+          false);
 }
 
 TEST_F(Legaliser, KeepsIntegerIntrinsicsOfEveryWidth) {

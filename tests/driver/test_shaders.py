@@ -39,7 +39,8 @@ class SpirV(ShaderTest):
                 r"(%\w+) = (?:OpF(?:Add|Sub|Mul)|OpExtInst \S+ \S+ Fma) ", text
             ):
                 self.assertIn(f"OpDecorate {result} NoContraction\n", text)
-        self.assertIn(["Float64", "Int64", "Shader"], capabilities)
+        self.assertIn(["Float64", "Shader"], capabilities)
+        self.assertEqual({*sum(capabilities, [])}, {"Float64", "Shader"})
         self.assertGreaterEqual(capabilities.count(["Shader"]), 3)
 
 

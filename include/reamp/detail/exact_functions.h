@@ -11,6 +11,15 @@ namespace precise {
 // `precise::name` finds our own definition where there is one, and else OpenCL's.
 using namespace opencl_math;
 
+// OpenCL's, which serves inside other functions, may round twice on a device that has to emulate it.
+inline float fma(float x, float y, float z) restrict(amp) {
+  return __builtin_fmaf(x, y, z);
+}
+
+inline double fma(double x, double y, double z) restrict(amp) {
+  return __builtin_fma(x, y, z);
+}
+
 template <class T>
 int signbit(T x) restrict(amp) {
   return format_of<T>::is_negative(x);

@@ -159,7 +159,8 @@ T phi(T x) restrict(amp) {
 
 template <class T>
 T probit(T x) restrict(amp) {
-  return static_cast<T>(0 - 1.4142135623730951 * precise::erfcinv(2.0 * x));
+  // Subtracting from 0 would avoid the negative zero too, but a shader compiler may make that a negation.
+  return x == T(0.5) ? T(0) : static_cast<T>(-1.4142135623730951 * precise::erfcinv(2.0 * x));
 }
 
 } // namespace precise

@@ -23,8 +23,6 @@ struct Row {
   double floatBound, doubleBound;
   Range range;
   bool isInFastMath;
-
-  bool computesInDouble() const { return function >= Function::erfcinv; }
 };
 
 #define ROW(isFast, name, shape, floatBound, doubleBound, low, high)                                         \
@@ -129,8 +127,6 @@ void expectFast(const Row& row) {
 
 template <class T>
 void expectPreciseOnDevice(const Row& row) {
-  if ((sizeof(T) == 8 || row.computesInDouble()) && deviceIsLavapipe() && !kAskedSamples)
-    GTEST_SKIP() << "lavapipe takes minutes to compile double's emulated fma; REAMP_MATH_SAMPLES runs it";
   expectPrecise<T>(row, callPrecise<T>, sizeof(T) == 4 && deviceFlushesFloats(), row.name);
 }
 

@@ -117,5 +117,4 @@ std::vector<Results<float>> callFast(Function function, const std::vector<Argume
 /// Whether the default device runs kernels on the thread that launches them.
 bool kernelsRunOnThisThread();
 bool deviceFlushesFloats();
-bool deviceIsLavapipe();
 bool deviceHasShaderDriver();

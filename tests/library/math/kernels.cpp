@@ -122,10 +122,6 @@ bool deviceFlushesFloats() {
   return probeForFlushing();
 }
 
-bool deviceIsLavapipe() {
-  return accelerator().description.find(L"llvmpipe") != std::wstring::npos;
-}
-
 bool deviceHasShaderDriver() {
   const std::wstring path = accelerator().device_path;
   return path.starts_with(L"opencl:") || path.starts_with(L"vulkan:");

@@ -43,12 +43,12 @@ std::string spellVerbatim(Pattern pattern, ArrayRef<std::string> operands) {
 
 constexpr Dialect kOpenCl = {
     .abilities = {.inlineWords = image::opencl::kMaxInlineWords,
+                  .hasLongIntegers = true,
                   .hasFusedFma = true,
                   .roundsDoubleSqrt = true},
     .deepestNesting = 240, // Clang, which most drivers use, allows 256 brackets.
     .version = "#pragma OPENCL FP_CONTRACT OFF\n",
     .forDoubles = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
-    .forLongIntegers = "",
     .helpers = "\ntypedef struct { uint word[$0]; } Arguments;\n",
     .realHelpers = "static $0 multiply_add_$0($0 a, $0 b, $0 c) {\n"
                    "#pragma OPENCL FP_CONTRACT ON\n"
@@ -75,7 +75,7 @@ constexpr Dialect kOpenCl = {
     .bitsOfFloat = "as_uint($0)",
     .shaderOps = {"", "(uint)get_local_id($0)", "(uint)get_group_id($0)", "(uint)get_local_size($0)",
                   "(uint)get_num_groups($0)", "arguments.word[$0]", "true", "as_double(upsample($1, $0))",
-                  "(uint)as_ulong($0)", "(uint)(as_ulong($0) >> 32)"},
+                  "(uint)as_ulong($0)", "(uint)(as_ulong($0) >> 32)", "mul_hi($0, $1)"},
     .atomics = {"atomic_add(&$0, $1)", "atomic_and(&$0, $1)", "atomic_or(&$0, $1)", "atomic_xor(&$0, $1)",
                 "atomic_min(($3 int*)&$0, (int)$1)", "atomic_max(($3 int*)&$0, (int)$1)",
                 "atomic_min(&$0, $1)", "atomic_max(&$0, $1)", "atomic_xchg(&$0, $1)",
@@ -109,7 +109,6 @@ constexpr Dialect kGlsl = {
                "#extension GL_KHR_memory_scope_semantics : require\n"
                "#extension GL_EXT_spirv_intrinsics : require\n",
     .forDoubles = "",
-    .forLongIntegers = "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n",
     .helpers = R"(
 #define TILE gl_StorageSemanticsShared
 #define GLOBAL gl_StorageSemanticsBuffer
@@ -120,6 +119,7 @@ layout(push_constant) uniform Arguments { uint word[$0]; } arguments;
 layout(constant_id = 3) const uint has_fused_fma = 0u;
 spirv_instruction(id = 236) uint atomic_smin(spirv_by_reference uint word, int scope, int semantics, uint value);
 spirv_instruction(id = 238) uint atomic_smax(spirv_by_reference uint word, int scope, int semantics, uint value);
+uint multiply_high(uint a, uint b) { uint high, low; umulExtended(a, b, high, low); return high; }
 )",
     .realHelpers = "spirv_instruction(set = \"GLSL.std.450\", id = 79) $0 min_number($0 a, $0 b);\n"
                    "spirv_instruction(set = \"GLSL.std.450\", id = 80) $0 max_number($0 a, $0 b);\n",
@@ -140,15 +140,16 @@ spirv_instruction(id = 238) uint atomic_smax(spirv_by_reference uint word, int s
     .fixedShape = "layout(local_size_x = $0, local_size_y = $1, local_size_z = $2) in;\n",
     .anyShape = "layout(local_size_x_id = 0, local_size_y_id = 1, local_size_z_id = 2) in;\n",
     .entry = "$0void main()",
-    .unsignedTypes = {"uint", "uint64_t"},
-    .signedTypes = {"int", "int64_t"},
+    .unsignedTypes = {"uint"},
+    .signedTypes = {"int"},
     .doubleSuffix = "lf",
     .conversion = "$0($1)",
     .floatFromBits = "uintBitsToFloat($0)",
     .bitsOfFloat = "floatBitsToUint($0)",
     .shaderOps = {"", "gl_LocalInvocationID.$1", "gl_WorkGroupID.$1", "gl_WorkGroupSize.$1",
                   "gl_NumWorkGroups.$1", "arguments.word[$0]", "has_fused_fma != 0u",
-                  "packDouble2x32(uvec2($0, $1))", "unpackDouble2x32($0).x", "unpackDouble2x32($0).y"},
+                  "packDouble2x32(uvec2($0, $1))", "unpackDouble2x32($0).x", "unpackDouble2x32($0).y",
+                  "multiply_high($0, $1)"},
     .atomics = {"atomicAdd($0, $1)", "atomicAnd($0, $1)", "atomicOr($0, $1)", "atomicXor($0, $1)",
                 "atomic_smin($0, $3, gl_SemanticsRelaxed, $1)",
                 "atomic_smax($0, $3, gl_SemanticsRelaxed, $1)", "atomicMin($0, $1)", "atomicMax($0, $1)",

@@ -26,7 +26,6 @@ struct Dialect {
   /// The parts of the prologue, in their order.
   Pattern version;
   Pattern forDoubles;
-  Pattern forLongIntegers;
   Pattern helpers;     ///< (the number of inline words)
   Pattern realHelpers; ///< (float or double)
   Pattern forBuffers;  ///< (the number of used slots, their qualifiers)
@@ -39,14 +38,14 @@ struct Dialect {
   Pattern anyShape;
   Pattern entry; ///< (the shape, the name, the parameters)
 
-  std::array<Pattern, 2> unsignedTypes; ///< Of one word and of two.
+  std::array<Pattern, 2> unsignedTypes; ///< Of one word, and of two if the language has them.
   std::array<Pattern, 2> signedTypes;
   Pattern doubleSuffix;
   Pattern conversion; ///< (type, value)
   Pattern floatFromBits;
   Pattern bitsOfFloat;
 
-  std::array<Pattern, 10> shaderOps; ///< By ShaderOp, up to the accesses. An axis also comes as a letter.
+  std::array<Pattern, 11> shaderOps; ///< By ShaderOp, up to the accesses. An axis also comes as a letter.
   std::array<Pattern, 10> atomics;   ///< By AtomicKind: (the word, the value, the expected value, the space).
   std::array<Pattern, 2> atomicSpaces; ///< Of a buffer and of group memory.
   std::array<Pattern, 6> natives;      ///< By NativeFunction.

@@ -1,6 +1,7 @@
-// These work on the bits, so they are right for denormals too, also on a device that flushes them.
+// The exact functions work on the bits, so they are right for denormals too, also on a device that flushes
+// them.
 #include "compiler/targets/shader/steps.h"
-#include "compiler/targets/shader/term.h"
+#include "compiler/targets/shader/wide.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -15,23 +16,6 @@ namespace {
 struct Unpacked {
   Term mantissa;
   Term exponent;
-};
-
-/// An unsigned number of two words.
-struct Wide {
-  Term high;
-  Term low;
-
-  Wide operator+(const Wide& other) const {
-    Term sum = low + other.low;
-    return {high + other.high + (sum < low).resize(low.width()), sum};
-  }
-  Wide negatedIf(Term condition) const {
-    return choose(condition, {~high + (low == 0).resize(low.width()), -low}, *this);
-  }
-  static Wide choose(Term condition, const Wide& yes, const Wide& no) {
-    return {condition.choose(yes.high, no.high), condition.choose(yes.low, no.low)};
-  }
 };
 
 Unpacked unpack(Term magnitude, const RealFormat& format) {
@@ -116,6 +100,24 @@ Term exactFma(Term x, Term y, Term z) {
       .choose((zSize < format.infinity).choose(bits.asReal(), z), x * y + z);
 }
 
+/// Dekker's exact product and Knuth's exact sum, with one rounding too many where their errors are added. It
+/// is a tenth of exactFma's size, but needs denormals.
+Term nearlyExactFma(Term x, Term y, Term z) {
+  constexpr uint64_t lowDigits = uint64_t{1} << 27;
+  auto head = [](Term real) { return ((real.bits() + lowDigits / 2) & -lowDigits).asReal(); };
+  Term xHead = head(x);
+  Term yHead = head(y);
+  Term xTail = x - xHead;
+  Term yTail = y - yHead;
+  Term product = x * y;
+  Term productError = xHead * yHead - product + xHead * yTail + xTail * yHead + xTail * yTail;
+  Term sum = product + z;
+  Term added = sum - product;
+  Term error = (product - (sum - added)) + (z - added) + productError;
+  // Adding no error could still lose the sign of a zero.
+  return ((error != 0.0) & (error.call(Intrinsic::fabs) < HUGE_VAL)).choose(sum + error, sum);
+}
+
 /// Corrects the device's own root, which may be some ulp off, by the exact remainder.
 Term exactSqrt(Term x) {
   RealFormat format(x.width());
@@ -151,7 +153,7 @@ Term exactSqrt(Term x) {
       .asReal();
 }
 
-void defineFma(Function& function, IRBuilderBase& builder) {
+void defineFma(Function& function, IRBuilderBase& builder, Term (*emulate)(Term, Term, Term)) {
   auto argument = [&](unsigned position) { return Term(builder, function.getArg(position)); };
   BasicBlock* fused = BasicBlock::Create(function.getContext(), "fused", &function);
   BasicBlock* emulated = BasicBlock::Create(function.getContext(), "emulated", &function);
@@ -160,13 +162,15 @@ void defineFma(Function& function, IRBuilderBase& builder) {
   builder.SetInsertPoint(fused);
   builder.CreateRet(builder.CreateFMA(argument(0), argument(1), argument(2)));
   builder.SetInsertPoint(emulated);
-  builder.CreateRet(exactFma(argument(0), argument(1), argument(2)));
+  builder.CreateRet(emulate(argument(0), argument(1), argument(2)));
 }
 
 Function* exactFunction(IntrinsicInst& call) {
   bool isFma = call.getIntrinsicID() == Intrinsic::fma;
+  bool isDouble = call.getType()->isDoubleTy();
+  bool mayBeNear = isFma && isDouble && call.hasApproxFunc();
   std::string name =
-      std::string(isFma ? "exact.fma" : "exact.sqrt") + (call.getType()->isDoubleTy() ? "64" : "32");
+      std::string(mayBeNear ? "near." : "exact.") + (isFma ? "fma" : "sqrt") + (isDouble ? "64" : "32");
   if (Function* known = call.getModule()->getFunction(name))
     return known;
   auto* function =
@@ -174,7 +178,7 @@ Function* exactFunction(IntrinsicInst& call) {
   function->setDoesNotAccessMemory();
   IRBuilder<> builder(BasicBlock::Create(call.getContext(), "start", function));
   if (isFma)
-    defineFma(*function, builder);
+    defineFma(*function, builder, mayBeNear ? nearlyExactFma : exactFma);
   else
     builder.CreateRet(exactSqrt({builder, function->getArg(0)}));
   return function;

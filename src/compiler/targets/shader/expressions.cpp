@@ -109,7 +109,7 @@ std::string Expressions::real(const APFloat& number) const {
                    : shortestDigits(number.convertToDouble()) + dialect_.doubleSuffix.str();
   if (isFloat)
     return spell(dialect_.floatFromBits, integer(bits));
-  return spell(dialect_.shaderOps[static_cast<unsigned>(ShaderOp::MakeDouble)],
+  return spell(dialect_.shaderOps[static_cast<unsigned>(ShaderOp::Join)],
                {integer(bits.trunc(32)), integer(bits.extractBits(32, 32))});
 }
 

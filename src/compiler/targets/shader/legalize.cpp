@@ -43,6 +43,8 @@ ShaderForm legalize(const KernelForm& kernel, Variant variant, const Abilities& 
   makeMathExact(shader, abilities);
   expandOperations(shader);
   widenIntegers(shader);
+  if (!abilities.hasLongIntegers)
+    splitLongIntegers(shader);
   // Each removal may make another index constant.
   do {
     for (Function* function : shader.kernel.functions())

@@ -7,7 +7,8 @@ namespace reamp::compiler::shader {
 /// What a language promises, as far as the legaliser must know.
 struct Abilities {
   unsigned inlineWords = 0;
-  bool hasFusedFma = false; ///< Otherwise the code asks the device.
+  bool hasLongIntegers = false; ///< Of 64 bits.
+  bool hasFusedFma = false;     ///< Otherwise the code asks the device.
   bool roundsDoubleSqrt = false;
 };
 

@@ -189,7 +189,6 @@ private:
     bool hasDoubles = (code.features & image::Doubles) != 0;
     text_ += dialect_.version;
     text_ += hasDoubles ? dialect_.forDoubles : "";
-    text_ += code.features & image::LongIntegers ? dialect_.forLongIntegers : "";
     text_ += spellVerbatim(dialect_.helpers, utostr(code.inlineWords.size()));
     text_ += spellVerbatim(dialect_.realHelpers, {"float"});
     text_ += hasDoubles ? spellVerbatim(dialect_.realHelpers, {"double"}) : "";

@@ -8,19 +8,9 @@ using namespace llvm;
 namespace reamp::compiler::shader {
 namespace {
 
-constexpr StringLiteral kOpNames[] = {"",
-                                      "thread",
-                                      "group",
-                                      "group_size",
-                                      "group_count",
-                                      "inline_word",
-                                      "has_fused_fma",
-                                      "make_double",
-                                      "low_half",
-                                      "high_half",
-                                      "read",
-                                      "write",
-                                      "update"};
+constexpr StringLiteral kOpNames[] = {
+    "",     "thread",   "group",     "group_size",    "group_count", "inline_word", "has_fused_fma",
+    "join", "low_half", "high_half", "multiply_high", "read",        "write",       "update"};
 
 enum AccessOperand { ArrayOperand, GuardOperand, IndexOperand, ValueOperand, KindOperand, ExpectedOperand };
 
@@ -102,7 +92,7 @@ SmallVector<Value*, 2> splitIntoWords(IRBuilderBase& builder, Value* value) {
 
 Value* joinWords(IRBuilderBase& builder, ArrayRef<Value*> words, Type* type) {
   if (type->isDoubleTy())
-    return emitShaderOp(builder, ShaderOp::MakeDouble, type, words);
+    return emitShaderOp(builder, ShaderOp::Join, type, words);
   if (words.size() == 1)
     return builder.CreateTruncOrBitCast(words[0], type);
   Value* high = builder.CreateShl(builder.CreateZExt(words[1], type), 32);

@@ -2,7 +2,8 @@
 //
 // - Memory is arrays of 32-bit words with 32-bit indices, reached through WordAccess.
 // - Arithmetic is on i32, i64, float and double, and logic on i1. An integer of another width is only
-//   truncated to, zero-extended, chosen and passed on, so a writer keeps it in the next wider type.
+//   truncated to, zero-extended, chosen and passed on, so a writer keeps it in the next wider type. For a
+//   language without 64-bit integers, none is wider than 32 bits.
 // - There is no signed remainder, sign extension from below i32, or cast between i64 and double's bits.
 //   Floats compare as in C.
 // - Of LLVM's intrinsics these remain: the minima and maxima, fabs, floor, ceil, trunc, rint, fma, fmuladd, a
@@ -25,10 +26,11 @@ enum class ShaderOp {
   GroupCount, ///< (axis)
   InlineWord, ///< (number)
   HasFusedFma,
-  MakeDouble, ///< (low, high)
-  LowHalf,    ///< (double)
+  Join,    ///< (low, high): a double.
+  LowHalf, ///< (double)
   HighHalf,
-  Read, ///< See WordAccess.
+  MultiplyHigh, ///< The upper word of an unsigned product.
+  Read,         ///< See WordAccess.
   Write,
   Update,
 };

@@ -33,6 +33,9 @@ void expandOperations(ShaderForm& shader);
 /// Does arithmetic on integers of odd widths in 32 or 64 bits.
 void widenIntegers(ShaderForm& shader);
 
+/// Does arithmetic on 64-bit integers in pairs of words.
+void splitLongIntegers(ShaderForm& shader);
+
 /// Removes the accesses whose constant index lies outside their array. They never happen, but GLSL refuses
 /// them. Returns whether there were any.
 bool dropImpossibleAccesses(ShaderForm& shader);

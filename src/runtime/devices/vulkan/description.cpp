@@ -58,8 +58,7 @@ ShaderLimits limitsOf(const VkPhysicalDeviceLimits& given, const VkPhysicalDevic
   limits.groupMemory = given.maxComputeSharedMemorySize;
   limits.groups = std::to_array(given.maxComputeWorkGroupCount);
   limits.bufferRange = given.maxStorageBufferRange;
-  limits.features =
-      (features.shaderFloat64 ? image::Doubles : 0U) | (features.shaderInt64 ? image::LongIntegers : 0U);
+  limits.features = features.shaderFloat64 ? image::Doubles : 0U;
   limits = lowered(limits);
   limits.bufferRange -= limits.bufferRange % sizeof(uint32_t);
   return limits;
@@ -122,7 +121,6 @@ Description describeDevice(const InstanceApi& api, VkPhysicalDevice device) {
   description.largestAllocation = sizes.maxMemoryAllocationSize;
   description.queueFamily = chooseQueueFamily(api, device, properties.deviceName);
   description.features.shaderFloat64 = (description.limits.features & image::Doubles) != 0;
-  description.features.shaderInt64 = features.shaderInt64;
   description.features.shaderStorageBufferArrayDynamicIndexing =
       features.shaderStorageBufferArrayDynamicIndexing;
   description.compiler = concat(properties.deviceName, ", ", properties.driverVersion, ", ",
