@@ -5,9 +5,11 @@ add_library(reamp_backend STATIC)
 reamp_add_folder(reamp_backend kernel
   importer.cpp intrinsics.cpp kernel_form.cpp passes.cpp verifier.cpp)
 reamp_add_folder(reamp_backend lowering
-  block_operations.cpp bound_accesses.cpp builtins.cpp call_graph.cpp describe_kernel.cpp edge_cases.cpp
-  extract_kernel.cpp hidden_memory.cpp inlining.cpp lower_kernel.cpp lowering.cpp math_library.cpp messages.cpp
+  block_operations.cpp bound_accesses.cpp builtins.cpp call_graph.cpp debug_functions.cpp describe_kernel.cpp
+  edge_cases.cpp extract_kernel.cpp hidden_memory.cpp inlining.cpp lower_kernel.cpp lowering.cpp math_library.cpp
   resolve_roots.cpp root_table.cpp scalar_code.cpp simplify.cpp unrolling.cpp value_ranges.cpp)
+reamp_add_folder(reamp_backend messages
+  messages.cpp)
 reamp_add_folder(reamp_backend pipeline
   build_kernels.cpp descriptor.cpp stage_log.cpp)
 reamp_add_folder(reamp_backend structure
@@ -19,8 +21,8 @@ reamp_add_folder(reamp_backend targets/ptx
   nvvm_lowering.cpp ptx_target.cpp)
 reamp_add_folder(reamp_backend targets/shader
   dialect.cpp exact_math.cpp expansions.cpp expressions.cpp fences.cpp folding.cpp launch_values.cpp
-  legalize.cpp load_batches.cpp plain_flow.cpp printer.cpp shader_form.cpp shader_target.cpp spirv.cpp
-  variables.cpp widening.cpp word_memory.cpp)
+  legalize.cpp load_batches.cpp long_integers.cpp plain_flow.cpp printer.cpp shader_form.cpp shader_target.cpp
+  spirv.cpp variables.cpp widening.cpp word_memory.cpp)
 target_link_libraries(reamp_backend PUBLIC reamp_image Reamp::llvm PRIVATE Reamp::glslang)
 target_compile_definitions(reamp_backend PRIVATE REAMP_LIBCLC="${REAMP_LIBCLC}")
 

@@ -122,13 +122,15 @@ bool fits(uint64_t offset, uint64_t size, uint64_t blockSize) {
 
 void validate(const Slot& slot, const KernelImage& image) {
   require(slot.alignment == 1 || slot.alignment == 2 || slot.alignment == 4, "a slot's alignment");
-  if (image.hasMessageLog() && &slot == &image.slots.back())
-    return require(slot.rank == 1 && slot.elementSize == sizeof(reamp_message), "the message log's shape");
-  require(slot.kind == CaptureKind::View || slot.kind == CaptureKind::ArrayReference, "a slot's kind");
+  bool isLog = image.hasMessageLog() && &slot == &image.slots.back();
+  require(isLog ? slot.rank == 1 && slot.elementSize == sizeof(reamp_message)
+                : slot.kind == CaptureKind::View || slot.kind == CaptureKind::ArrayReference,
+          "a slot's kind");
   require(slot.rank >= 1 && slot.rank <= kMaxRank, "a slot's rank");
   require(slot.elementSize > 0, "a slot's element size");
   size_t capturedSize = slot.kind == CaptureKind::View ? viewSize(slot.rank) : sizeof(uint64_t);
-  require(fits(slot.captureOffset, capturedSize, image.closureSize), "a slot's place in the kernel object");
+  require(isLog || fits(slot.captureOffset, capturedSize, image.closureSize),
+          "a slot's place in the kernel object");
   require(fits(slot.viewOffset, viewSize(slot.rank), image.argumentSize), "a slot's place in the arguments");
 }
 

@@ -30,7 +30,7 @@ std::string_view targetName(Target target);
 enum class CaptureKind : uint32_t {
   View = 0,
   ArrayReference = 1,
-  MessageLog = 2, ///< Only as the last slot. The launch supplies it, and it has a binding but no view.
+  MessageLog = 2, ///< Only as the last slot. The launch supplies it, so it is not in the kernel object.
 };
 
 /// One array or view inside the kernel object. Slot i is root kFirstSlotRoot + i.
@@ -60,7 +60,7 @@ enum Assumption : uint32_t {
 /// What shader code needs of a device.
 enum Feature : uint32_t {
   Doubles = 1,
-  LongIntegers = 2, ///< Of 64 bits.
+  LongIntegers = 2, ///< Of 64 bits. SPIR-V code does without.
 };
 
 /// The kind of buffer in which shader code wants the whole argument block.

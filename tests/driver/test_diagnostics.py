@@ -13,7 +13,7 @@ DIAGNOSTIC = re.compile(
     r"^(?:(.*?):(\d+):\d+: )?(?:fatal )?(error|warning|note): (.*)$", re.MULTILINE
 )
 
-TABLE = HERE.parents[1] / "src/compiler/frontend/amp/messages.def"
+TABLE = HERE.parents[1] / "src/compiler/messages/messages.def"
 
 
 def table_rows() -> dict[str, str]:
@@ -94,6 +94,14 @@ class Diagnostics(CompilerTest):
                     "-xc++", "-fsyntax-only", "-", stdin=prefix + source[: cut.end()]
                 )
                 self.assertRegex(message, r"<stdin>:2:\d+: error")
+
+    def test_a_warning_about_a_comment_is_only_a_warning(self) -> None:
+        source = self.write(
+            "a.cpp", "void f() restrict(amp);\n/\\\n// split\nint x;\n/// \\\nint y;\n"
+        )
+        result = self.attempt(COMPILER, "-c", "-Wall", "-Wdocumentation", source)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertRegex(result.stderr, r"a\.cpp:2:\d+: warning: line splicing")
 
     def test_a_fault_in_host_assembly_has_its_line(self) -> None:
         source = self.write(

@@ -9,11 +9,11 @@ add_library(reamp_frontend STATIC
   amp/function_rules.cpp
   amp/kernels.cpp
   amp/launch_rules.cpp
-  amp/messages.cpp
   amp/name_clashes.cpp
   amp/parse_context.cpp
   amp/parse_watcher.cpp
   amp/property_operands.cpp
+  amp/report.cpp
   amp/restriction.cpp
   amp/rewording.cpp
   amp/saved_state.cpp

@@ -17,7 +17,7 @@ public:
       return;
     for (Instruction& instruction : instructions(function)) {
       if (auto* variable = dyn_cast<AllocaInst>(&instruction); variable && !variable->isStaticAlloca())
-        refuse(instruction, "a kernel cannot have an array whose length is not a constant [C3581]");
+        refuse(instruction, Message::VariableLengthArray);
       if (auto* call = dyn_cast<CallBase>(&instruction))
         visitCall(*call);
     }
@@ -26,33 +26,31 @@ public:
 private:
   void visitCall(CallBase& call) {
     if (call.isInlineAsm())
-      return refuse(call, "a kernel cannot contain inline assembly [C3592]");
+      return refuse(call, Message::InlineAssembly);
     Function* callee = call.getCalledFunction();
     if (!callee)
-      return refuse(call, "a kernel cannot call through a pointer or make a virtual call [C3581]");
+      return refuse(call, Message::IndirectCall, {"through a pointer, or a virtual function"});
     if (callee->isIntrinsic() || callee->getName().starts_with("reamp.") || isMessageBuiltin(*callee))
       return;
     if (callee->isDeclaration())
-      return refuse(call, "a kernel calls '" + readableName(*callee) +
-                              "', which has no restrict(amp) body in this file [C3560]");
+      return refuse(call, Message::MissingBody, {readableName(*callee)});
     if (callee->isVarArg())
-      return refuse(call, "a kernel cannot call '" + readableName(*callee) + "', which takes '...' [C3581]");
+      return refuse(call, Message::IndirectCall, {"'" + readableName(*callee) + "', which takes '...'"});
     chain_.push_back(&call);
     if (any_of(chain_, [&](const CallBase* earlier) { return earlier->getFunction() == callee; }))
-      refuse(call,
-             "'" + readableName(*callee) + "' is recursive, which a kernel's functions cannot be [C3559]");
+      refuse(call, Message::Recursion, {readableName(*callee)});
     visit(*callee);
     chain_.pop_back();
   }
 
-  void refuse(const Instruction& where, std::string message) {
+  void refuse(const Instruction& where, Message message, MessageArguments arguments = {}) {
     std::vector<Remark> notes;
     for (const CallBase* call : reverse(chain_))
       if (SourcePosition position = lowering_.positionOf(call);
           call != &where && position != lowering_.source.position)
         notes.push_back(
-            {position, "reached through this call of '" + readableName(*call->getCalledFunction()) + "'"});
-    lowering_.error(&where, std::move(message), std::move(notes));
+            {position, messageText(Message::ReachedThrough, {readableName(*call->getCalledFunction())})});
+    lowering_.error(&where, message, arguments, std::move(notes));
   }
 
   Lowering& lowering_;

@@ -56,8 +56,8 @@ void describeKernel(Lowering& lowering) {
     tileBytes += root.kind == RootKind::Tile ? root.size : 0;
   kernel.image.tileMemorySize = tileBytes;
   if (tileBytes > kMostTileBytes)
-    lowering.error(nullptr, "this kernel's tile_static variables take " + std::to_string(tileBytes) +
-                                " bytes, and the limit is " + std::to_string(kMostTileBytes) + " [C3565]");
+    lowering.error(nullptr, Message::TooMuchTileMemory,
+                   {std::to_string(tileBytes), std::to_string(kMostTileBytes)});
 }
 
 } // namespace reamp::compiler

@@ -24,18 +24,20 @@ image::KernelImage layOutArguments(const KernelSource& source, bool hasMessageLo
       alignTo(image.domainOffset + source.rank * sizeof(int32_t), image::kArgumentAlignment);
   image.closureSize = closure.size;
   uint32_t end = image.closureOffset + closure.size;
+  auto appendView = [&](unsigned rank) {
+    uint32_t offset = alignTo(end, alignof(uint64_t));
+    end = offset + image::viewSize(rank);
+    return offset;
+  };
   for (const Capture& capture : closure.captures) {
-    uint32_t viewOffset = image.closureOffset + capture.offset;
-    if (capture.kind == image::CaptureKind::ArrayReference) {
-      viewOffset = alignTo(end, alignof(uint64_t));
-      end = viewOffset + image::viewSize(capture.rank);
-    }
+    uint32_t viewOffset = capture.kind == image::CaptureKind::View ? image.closureOffset + capture.offset
+                                                                   : appendView(capture.rank);
     image.slots.push_back({capture.name, capture.kind, capture.offset, viewOffset, capture.rank,
                            capture.elementSize, false, false});
   }
   if (hasMessageLog)
     image.slots.push_back(
-        {.name = "messages", .kind = image::CaptureKind::MessageLog, .elementSize = sizeof(reamp_message)});
+        {"messages", image::CaptureKind::MessageLog, 0, appendView(1), 1, sizeof(reamp_message)});
   image.argumentSize = alignTo(end, image::kArgumentAlignment);
   return image;
 }

@@ -171,11 +171,10 @@ private:
   /// What the launch will have put at `offset`, if that is a view's origin or a reference to an array.
   Value* capturedPointer(Value* arguments, uint64_t offset) {
     for (auto [number, slot] : enumerate(image_.slots)) {
-      if (slot.kind == image::CaptureKind::MessageLog)
-        continue;
       if (offset == slot.viewOffset)
         return emitHiddenSlot(builder_, number);
-      if (offset == image_.closureOffset + slot.captureOffset)
+      if (slot.kind == image::CaptureKind::ArrayReference &&
+          offset == image_.closureOffset + slot.captureOffset)
         return builder_.CreatePtrAdd(arguments, builder_.getInt64(slot.viewOffset));
     }
     return nullptr;

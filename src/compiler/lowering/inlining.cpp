@@ -106,8 +106,7 @@ void inlineCalls(Lowering& lowering) {
     for (CallBase* call : inlinableCalls(*function))
       size += sizes.lookup(call->getCalledFunction());
     if (size > kLargestKernel)
-      return lowering.error(nullptr, "with its functions inlined, this kernel would have more than " +
-                                         std::to_string(kLargestKernel) + " instructions [C3566]");
+      return lowering.error(nullptr, Message::TooManyInstructions, {std::to_string(kLargestKernel)});
     bool isCostly =
         size >= kSmallestKeptFunction && SaturatingMultiply(size, copies[function] - 1) > kToleratedCopies;
     sizes[function] = isCostly && hasScalarSignature(*function) ? tryToKeep(lowering, *function) : size;

@@ -9,7 +9,7 @@ namespace {
 
 void requireKernelForm(Lowering& lowering) {
   if (auto violation = findViolation(lowering.kernel))
-    lowering.error(violation->instruction, "a kernel cannot use " + violation->reason + " [C3581]");
+    lowering.error(violation->instruction, Message::UnsupportedOperation, {violation->reason});
 }
 
 struct Step {

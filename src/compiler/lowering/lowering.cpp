@@ -15,15 +15,21 @@ SourcePosition Lowering::positionOf(const Instruction* instruction) const {
   return source.position;
 }
 
-void Lowering::error(const Instruction* where, std::string message, std::vector<Remark> notes) {
+void Lowering::error(const Instruction* where, Message message, MessageArguments arguments,
+                     std::vector<Remark> notes) {
+  if (std::string hint = hintOf(message); !hint.empty())
+    notes.insert(notes.begin(), {positionOf(where), std::move(hint)});
+  fail(where, messageText(message, arguments), std::move(notes));
+}
+
+void Lowering::fail(const Instruction* where, std::string text, std::vector<Remark> notes) {
   if (failed)
     return;
   failed = true;
   SourcePosition position = positionOf(where);
   if (position != source.position)
-    notes.push_back({source.position, "in the kernel defined here"});
-  diagnostics.push_back(
-      {KernelDiagnostic::Severity::Error, {position, std::move(message)}, std::move(notes)});
+    notes.push_back({source.position, messageText(Message::InThisKernel)});
+  diagnostics.push_back({KernelDiagnostic::Severity::Error, {position, std::move(text)}, std::move(notes)});
 }
 
 std::string readableName(const GlobalValue& symbol) {

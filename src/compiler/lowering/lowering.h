@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/kernel/kernel_form.h"
+#include "compiler/messages/messages.h"
 
 namespace reamp::compiler {
 
@@ -23,7 +24,10 @@ struct Lowering {
   /// The user's line nearest to an instruction, or the kernel's own if that is null or has none.
   SourcePosition positionOf(const llvm::Instruction* instruction) const;
 
-  void error(const llvm::Instruction* where, std::string message, std::vector<Remark> notes = {});
+  /// Only the first of these counts.
+  void error(const llvm::Instruction* where, Message message, MessageArguments arguments = {},
+             std::vector<Remark> notes = {});
+  void fail(const llvm::Instruction* where, std::string text, std::vector<Remark> notes = {});
 };
 
 /// A symbol as the user wrote it.

@@ -5,6 +5,8 @@
 #include "compiler/lowering/steps.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 using namespace llvm;
@@ -29,6 +31,14 @@ std::string openClSymbol(const Function& declaration) {
       symbol += parameter->isIntegerTy() ? "i" : real;
   }
   return symbol;
+}
+
+/// The library needs the product's low digits, but can bear a second rounding of them. Where fma must be
+/// emulated, that is far cheaper.
+void allowNearFma(Function& function) {
+  for (Instruction& instruction : instructions(function))
+    if (auto* call = dyn_cast<IntrinsicInst>(&instruction); call && call->getIntrinsicID() == Intrinsic::fma)
+      call->setHasApproxFunc(true);
 }
 
 } // namespace
@@ -62,15 +72,17 @@ void linkMathLibrary(Lowering& lowering) {
   for (Function* declaration : wanted) {
     Expected<Function&> found = lowering.math.find(openClSymbol(*declaration));
     if (!found)
-      return lowering.error(nullptr, "cannot use libclc's math library: " + toString(found.takeError()));
+      return lowering.fail(nullptr, "cannot use libclc's math library: " + toString(found.takeError()));
     declaration->replaceAllUsesWith(importer.import(*found));
     declaration->eraseFromParent();
   }
 
   // The library fuses where it means to, and must not fuse with its caller's arithmetic.
   std::vector<Function*> functions = lowering.kernel.functions();
-  for (Function* function : drop_begin(functions, ownFunctions))
+  for (Function* function : drop_begin(functions, ownFunctions)) {
     withdrawPromises(*function, false);
+    allowNearFma(*function);
+  }
 }
 
 } // namespace reamp::compiler

@@ -187,8 +187,7 @@ private:
     if (access.op != Op::Load && !roots.empty()) {
       std::erase_if(roots, [&](unsigned root) { return !isWritable(root); });
       if (roots.empty())
-        lowering_.error(open.call, "this writes to a captured value, a constant or a read-only view, which a "
-                                   "kernel cannot change; capture a writable array_view instead");
+        lowering_.error(open.call, Message::WriteToConstant);
     }
 
     BasicBlock* head = open.call->getParent();

@@ -56,9 +56,8 @@ RootTable::RootTable(Lowering& lowering) : lowering_(lowering) {
   for (const Value* pointer : escaping)
     trace(pointer, escaped_);
   if (privateBytes > kMostPrivateBytes)
-    lowering.error(nullptr, "this kernel's local arrays take " + std::to_string(privateBytes) +
-                                " bytes a thread, and the limit is " + std::to_string(kMostPrivateBytes) +
-                                " [C3583]");
+    lowering.error(nullptr, Message::TooMuchLocalMemory,
+                   {std::to_string(privateBytes), std::to_string(kMostPrivateBytes)});
 }
 
 void RootTable::add(const Value& variable, Root root) {
@@ -74,16 +73,14 @@ void RootTable::addGlobal(GlobalVariable& global, const Instruction& user) {
   std::string name = readableName(global);
   uint64_t size = global.getDataLayout().getTypeAllocSize(global.getValueType());
   if (size > kMostTableBytes)
-    return lowering_.error(&user, "'" + name + "' has " + std::to_string(size) +
-                                      " bytes, too many for a kernel [C3583]");
+    return lowering_.error(&user, Message::TableTooLarge, {name, std::to_string(size)});
   if (global.getAddressSpace() == kTileAddressSpace) {
     RootKind kind = lowering_.kernel.image.isTiled() ? RootKind::Tile : RootKind::Private;
     return add(global, {kind, name, static_cast<unsigned>(size), ""});
   }
   if (auto bytes = global.isConstant() && global.hasInitializer() ? bytesOf(global, size) : std::nullopt)
     return add(global, {RootKind::Constant, name, static_cast<unsigned>(size), *bytes});
-  lowering_.error(&user, "a kernel cannot use the global or static variable '" + name +
-                             "'; copy it to a local variable and capture that [C3586]");
+  lowering_.error(&user, Message::GlobalVariable, {"'" + name + "'"});
 }
 
 unsigned RootTable::rootStartingAt(const Value* value) const {

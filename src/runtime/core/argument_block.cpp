@@ -41,8 +41,7 @@ void ArgumentBlock::bind(const image::KernelImage& image, uint32_t index, const 
     store(image.closureOffset + slot.captureOffset,
           image::kernelPointer(image::kArgumentRoot, slot.viewOffset));
   }
-  if (slot.kind != image::CaptureKind::MessageLog)
-    store(slot.viewOffset, image::kernelPointer(image::kFirstSlotRoot + index, 0));
+  store(slot.viewOffset, image::kernelPointer(image::kFirstSlotRoot + index, 0));
 
   uint64_t origin = capture.view->origin.offset;
   image::SlotBinding binding{};

@@ -93,9 +93,11 @@ void MessageLog::deliver(const image::KernelImage& image, std::span<const int32_
   std::memcpy(&counts, read(0, 1).data(), sizeof counts);
   const MessageReader reader{image, domain};
 
+  std::string printed;
   for (const reamp_message& message :
        read(REAMP_FIRST_PRINT, std::min<uint32_t>(counts.prints.kept, REAMP_MOST_PRINTS)))
-    writeText(stdout, reader.formatted(message));
+    printed += reader.formatted(message);
+  writeText(stdout, printed);
   if (counts.prints.lost != 0)
     writeText(stderr,
               concat("reamp: the kernel at ", image.file, ":", image.line, " printed ", counts.prints.lost,

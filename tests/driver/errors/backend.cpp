@@ -7,7 +7,7 @@ int elsewhere(int) restrict(amp);
 
 void launch(array_view<int> view) {
   parallel_for_each(view.extent, [=](index<1> i) restrict(amp) {
-    view[i] = elsewhere(1); // error: elsewhere
+    view[i] = elsewhere(1); // error: 'elsewhere(int)', which has no restrict(amp) body in this file [C3560] // note: define it in a header
   });
 }
 
@@ -38,5 +38,27 @@ void writeToConstants(array_view<int> view, array_view<const int> readOnly, int 
   });
   parallel_for_each(view.extent, [=](index<1> i) restrict(amp) {
     const_cast<int&>(readOnly[i]) = 1; // error: or a read-only view
+  });
+}
+
+template <int N> void twice(int& x) restrict(amp) { twice<N - 1>(x); twice<N - 1>(x); }
+template <> void twice<0>(int& x) restrict(amp) { x = x * x + 1; }
+const int kHuge[5 << 20] = {1};
+
+void beTooLarge(array_view<int> view) {
+  parallel_for_each(view.extent, [=](index<1> i) restrict(amp) { // error: would have more than 4000000 instructions [C3566]
+    twice<24>(view[i]);
+  });
+  parallel_for_each(view.extent, [=](index<1> i) restrict(amp) {
+    view[i] = kHuge[view[i]]; // error: 'kHuge' has 20971520 bytes, too many for a kernel [C3583]
+  });
+}
+
+void useWhatNoDeviceHas(array_view<int> view) {
+  parallel_for_each(view.extent, [=](index<1> i) restrict(amp) { // note: in the kernel defined here
+    view[i] = static_cast<int>(__builtin_readcyclecounter()); // error: a kernel cannot use
+  });
+  parallel_for_each(view.extent, [=](index<1> i) restrict(amp) {
+    *static_cast<int*>(__builtin_alloca(view[i])) = 1; // error: an array whose length is not a constant [C3581]
   });
 }

@@ -17,6 +17,7 @@
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/EnterExpressionEvaluationContext.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace reamp::compiler {
 namespace {
@@ -44,6 +45,9 @@ private:
 /// Lexes as plain C++, where the `<<<` of `operator<<<T>` is two tokens.
 std::vector<Token> lexUnit(CompilerInstance& compiler) {
   std::vector<Token> tokens;
+  // A warning about a comment or a pragma asks for the current function.
+  llvm::SaveAndRestore<DeclContext*> context(compiler.getSema().CurContext,
+                                             compiler.getASTContext().getTranslationUnitDecl());
   compiler.getLangOpts().CUDA = false;
   compiler.getPreprocessor().EnterMainSourceFile();
   do

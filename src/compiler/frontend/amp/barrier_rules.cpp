@@ -1,6 +1,6 @@
 #include "compiler/frontend/amp/barrier_rules.h"
 
-#include "compiler/frontend/amp/messages.h"
+#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/restriction.h"
 
 #include <clang/AST/ExprCXX.h>

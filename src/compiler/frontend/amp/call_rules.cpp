@@ -1,7 +1,7 @@
 #include "compiler/frontend/amp/call_rules.h"
 
 #include "compiler/frontend/amp/call_graph.h"
-#include "compiler/frontend/amp/messages.h"
+#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/restriction.h"
 #include "compiler/frontend/amp/type_rules.h"
 #include "compiler/frontend/common/evaluated_code.h"

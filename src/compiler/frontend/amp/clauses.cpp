@@ -1,6 +1,6 @@
 #include "compiler/frontend/amp/clauses.h"
 
-#include "compiler/frontend/amp/messages.h"
+#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/common/tokens.h"
 
 namespace reamp::compiler {

@@ -1,6 +1,6 @@
 #include "compiler/frontend/amp/function_rules.h"
 
-#include "compiler/frontend/amp/messages.h"
+#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/restriction.h"
 #include "compiler/frontend/amp/type_rules.h"
 #include "compiler/frontend/common/edge_constants.h"

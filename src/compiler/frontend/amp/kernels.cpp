@@ -1,6 +1,6 @@
 #include "compiler/frontend/amp/kernels.h"
 
-#include "compiler/frontend/amp/messages.h"
+#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/restriction.h"
 #include "compiler/frontend/amp/type_rules.h"
 

@@ -2,7 +2,7 @@
 
 #include "compiler/frontend/amp/barrier_rules.h"
 #include "compiler/frontend/amp/kernels.h"
-#include "compiler/frontend/amp/messages.h"
+#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/restriction.h"
 #include "compiler/frontend/amp/type_rules.h"
 

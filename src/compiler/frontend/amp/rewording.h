@@ -2,7 +2,7 @@
 // Reamp's templates to the line that used them.
 #pragma once
 
-#include "compiler/frontend/amp/messages.h"
+#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/common/diagnostic_log.h"
 
 namespace clang {

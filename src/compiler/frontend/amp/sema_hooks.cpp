@@ -1,6 +1,6 @@
 #include "compiler/frontend/amp/sema_hooks.h"
 
-#include "compiler/frontend/amp/messages.h"
+#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/token_rewrites.h"
 
 #include <clang/AST/ASTLambda.h>

@@ -5,7 +5,7 @@
 #include "compiler/frontend/amp/function_rules.h"
 #include "compiler/frontend/amp/kernels.h"
 #include "compiler/frontend/amp/launch_rules.h"
-#include "compiler/frontend/amp/messages.h"
+#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/sema_hooks.h"
 #include "compiler/frontend/common/edge_constants.h"
 #include "compiler/frontend/common/evaluated_code.h"

@@ -1,14 +1,9 @@
 // All of Reamp's own diagnostics about C++ AMP source. Their texts stand in messages.def.
 #pragma once
 
-#include <clang/Basic/SourceLocation.h>
-
 #include <initializer_list>
 #include <string>
-
-namespace clang {
-class DiagnosticsEngine;
-}
+#include <string_view>
 
 namespace reamp::compiler {
 
@@ -16,16 +11,24 @@ enum class Message {
 #define REAMP_ERROR(name, ...) name,
 #define REAMP_OPTIONAL(name, ...) name,
 #define REAMP_NOTE(name, ...) name,
-#include "compiler/frontend/amp/messages.def"
+#include "compiler/messages/messages.def"
 };
+
+enum class MessageLevel { Note, Warning, Error };
+
+struct MessageRow {
+  MessageLevel level;
+  std::string_view option; ///< What follows -W, if the level is only a default.
+  unsigned number;
+  std::string_view text;
+  std::string_view hint;
+};
+
+const MessageRow& rowOf(Message message);
 
 using MessageArguments = std::initializer_list<std::string>;
 
 std::string messageText(Message message, MessageArguments arguments = {});
 std::string hintOf(Message message);
-
-/// Returns false if a -W option has switched the message off. A `hint` replaces the message's own.
-bool report(clang::DiagnosticsEngine& engine, clang::SourceLocation location, Message message,
-            MessageArguments arguments = {}, const std::string& hint = "");
 
 } // namespace reamp::compiler

@@ -47,7 +47,8 @@ void lowerMessages(Lowering& lowering) {
   for (CallInst* call : callsOf(entry, kTextName)) {
     StringRef text;
     if (!getConstantStringInfo(call->getArgOperand(0), text))
-      return lowering.error(call, "the text in a call of a debug function must be a string literal [C3601]");
+      return lowering.error(call, Message::UnsupportedDebugArgument,
+                            {"a debug function", "text that is not a string literal"});
     replaceByText(call, text, kernel.image);
   }
   for (CallInst* call : callsOf(entry, kCallSiteName)) {
