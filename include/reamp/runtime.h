@@ -1,8 +1,9 @@
 /* The C API of the Reamp runtime. amp.h is a typed layer over it, and C programs may call it directly.
  *
  * A function that can fail returns a reamp_status, leaves its results unset, and records a message for
- * reamp_last_error. Nothing throws. Every function may be called from any thread, also before and after
- * main. Text is UTF-8. Later versions add functions and append fields, and change nothing else. */
+ * reamp_last_error. One that returns no status gives 0 for a null handle, and records a message too. Nothing
+ * throws. Every function may be called from any thread, also before and after main. Text is UTF-8. Later
+ * versions add functions and append fields, and change nothing else. */
 #ifndef REAMP_RUNTIME_H
 #define REAMP_RUNTIME_H
 

@@ -27,6 +27,14 @@ int main(void) {
   EXPECT(reamp_source_create_homeless(UINT64_MAX, &vector.head.source) == REAMP_OUT_OF_MEMORY);
   EXPECT(reamp_view_refresh(ref) == REAMP_INVALID_ARGUMENT);
 
+  EXPECT(!reamp_device_get_info(NULL) && !reamp_device_default_cpu_access(NULL) &&
+         !reamp_device_default_queue(NULL) && strstr(reamp_last_error(), "'device' is a null pointer"));
+  EXPECT(!reamp_queue_device(NULL) && !reamp_queue_mode(NULL) && !reamp_queue_is_timeout_disabled(NULL) &&
+         !reamp_queue_try_lock(NULL) && strstr(reamp_last_error(), "'queue' is a null pointer"));
+  reamp_source_make_texture(NULL, 1);
+  EXPECT(strstr(reamp_last_error(), "'source' is a null pointer") && !reamp_source_queue(NULL) &&
+         !reamp_source_associated_queue(NULL) && !reamp_source_cpu_access(NULL));
+
   EXPECT(reamp_device_set_default("checked", &accepted) == REAMP_OK && accepted);
   EXPECT(reamp_source_create_array(NULL, sizeof values, REAMP_ACCESS_AUTO, &vector.head.source) == REAMP_OK);
   device = reamp_queue_device(reamp_source_queue(vector.head.source));

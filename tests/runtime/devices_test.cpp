@@ -130,6 +130,13 @@ TEST_F(Devices, OneDeviceCanPoseAsTheOnlyGpu) {
   EXPECT_EQ(view.at(0), 3U);
 }
 
+TEST_F(Devices, SeveralCanPoseAsGpus) {
+  set("REAMP_AS_GPU", "checked,simd,direct3d\\ref");
+  Registry& registry = registryWith(true);
+  EXPECT_EQ(ampPaths(registry), "checked! simd! cpu ");
+  EXPECT_EQ(registry.useDefault().info().path, "checked");
+}
+
 TEST_F(Devices, ABadSettingIsNotPaperedOver) {
   set("REAMP_SEPARATE_MEMORY", "yes");
   Registry& registry = registryWith(false);

@@ -5,6 +5,8 @@
 #include "runtime/core/registry.h"
 #include "runtime/support/error.h"
 
+#include <functional>
+
 namespace reamp::runtime {
 
 /// It starts on first use and is never destroyed, since global views outlive main.
@@ -31,6 +33,14 @@ auto& required(Handle* handle, const char* name) {
   if (!handle)
     fail(REAMP_INVALID_ARGUMENT, "the argument '", name, "' is a null pointer");
   return static_cast<std::conditional_t<std::is_void_v<Object>, Handle, Object>&>(*handle);
+}
+
+/// For a function that has no status to return: a null handle gives 0, and a message for reamp_last_error.
+template <class Object, class Handle, class Question>
+auto ask(Handle* handle, const char* name, const Question& question) noexcept {
+  std::invoke_result_t<Question, Object&> answer{};
+  guarded([&] { answer = std::invoke(question, required<Object>(handle, name)); });
+  return answer;
 }
 
 /// Runs `operation(completion)` to its end, or hands its fences to the caller as an event.

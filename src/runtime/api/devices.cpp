@@ -37,11 +37,11 @@ reamp_status reamp_device_set_default(const char* path, int* accepted) {
 }
 
 const reamp_device_info* reamp_device_get_info(const reamp_device* device) {
-  return &static_cast<const Accelerator*>(device)->publicInfo();
+  return ask<const Accelerator>(device, "device", [](auto& own) { return &own.publicInfo(); });
 }
 
 reamp_access reamp_device_default_cpu_access(const reamp_device* device) {
-  return static_cast<const Accelerator*>(device)->defaultCpuAccess();
+  return ask<const Accelerator>(device, "device", &Accelerator::defaultCpuAccess);
 }
 
 reamp_status reamp_device_set_default_cpu_access(reamp_device* device, reamp_access access, int* accepted) {
@@ -52,5 +52,5 @@ reamp_status reamp_device_set_default_cpu_access(reamp_device* device, reamp_acc
 }
 
 reamp_queue* reamp_device_default_queue(reamp_device* device) {
-  return &static_cast<Accelerator*>(device)->defaultQueue();
+  return ask<Accelerator>(device, "device", [](auto& own) { return &own.defaultQueue(); });
 }

@@ -43,15 +43,15 @@ void reamp_queue_release(reamp_queue* queue) {
 }
 
 reamp_device* reamp_queue_device(const reamp_queue* queue) {
-  return &static_cast<const Queue*>(queue)->accelerator();
+  return ask<const Queue>(queue, "queue", [](auto& own) { return &own.accelerator(); });
 }
 
 reamp_queuing_mode reamp_queue_mode(const reamp_queue* queue) {
-  return static_cast<const Queue*>(queue)->mode();
+  return ask<const Queue>(queue, "queue", &Queue::mode);
 }
 
 int reamp_queue_is_timeout_disabled(const reamp_queue* queue) {
-  return static_cast<const Queue*>(queue)->isTimeoutDisabled();
+  return ask<const Queue>(queue, "queue", &Queue::isTimeoutDisabled);
 }
 
 reamp_status reamp_queue_lock(reamp_queue* queue) {
@@ -59,7 +59,7 @@ reamp_status reamp_queue_lock(reamp_queue* queue) {
 }
 
 int reamp_queue_try_lock(reamp_queue* queue) {
-  return static_cast<Queue*>(queue)->accessLock().tryLock();
+  return ask<Queue>(queue, "queue", [](auto& own) { return own.accessLock().tryLock(); });
 }
 
 reamp_status reamp_queue_unlock(reamp_queue* queue) {

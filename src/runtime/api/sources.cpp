@@ -39,7 +39,7 @@ reamp_status reamp_source_create_staging(reamp_queue* queue, reamp_queue* associ
 }
 
 void reamp_source_make_texture(reamp_source* source, int readWrite) {
-  static_cast<Source*>(source)->makeTexture(readWrite != 0);
+  guarded([&] { required<Source>(source, "source").makeTexture(readWrite != 0); });
 }
 
 void reamp_source_retain(reamp_source* source) {
@@ -61,15 +61,15 @@ void reamp_loan_settle(reamp_loan* loan) {
 }
 
 reamp_queue* reamp_source_queue(const reamp_source* source) {
-  return static_cast<const Source*>(source)->homeQueue();
+  return ask<const Source>(source, "source", &Source::homeQueue);
 }
 
 reamp_queue* reamp_source_associated_queue(const reamp_source* source) {
-  return static_cast<const Source*>(source)->associatedQueue();
+  return ask<const Source>(source, "source", &Source::associatedQueue);
 }
 
 reamp_access reamp_source_cpu_access(const reamp_source* source) {
-  return static_cast<const Source*>(source)->cpuAccess();
+  return ask<const Source>(source, "source", &Source::cpuAccess);
 }
 
 reamp_status reamp_source_allocate_host(reamp_source* source) {

@@ -15,11 +15,15 @@ bool isCalled(const DeviceInfo& info, const std::string& path) {
   return !path.empty() && (path == info.path || path == info.ampPath);
 }
 
+void appendOnce(std::vector<Accelerator*>& list, Accelerator* accelerator) {
+  if (std::ranges::count(list, accelerator) == 0)
+    list.push_back(accelerator);
+}
+
 } // namespace
 
 Registry::Registry(std::vector<Driver> drivers, std::function<bool()> hasGpu)
-    : entries_(drivers.size()), hasGpu_(std::move(hasGpu)),
-      asGpu_(environmentText(kAsGpuVariable).value_or("")) {
+    : entries_(drivers.size()), hasGpu_(std::move(hasGpu)), asGpu_(environmentList(kAsGpuVariable, ',')) {
   for (size_t i = 0; i < drivers.size(); ++i)
     entries_[i].driver = std::move(drivers[i]);
 }
@@ -29,7 +33,7 @@ const std::vector<Accelerator*>& Registry::open(Entry& entry) {
     return entry.accelerators;
   try {
     for (std::unique_ptr<Device>& device : entry.driver.open()) {
-      bool posesAsGpu = isCalled(device->info(), asGpu_);
+      bool posesAsGpu = std::ranges::any_of(asGpu_, std::bind_front(isCalled, std::cref(device->info())));
       entry.accelerators.push_back(new Accelerator(std::move(device), posesAsGpu));
     }
   } catch (const Error& error) {
@@ -101,20 +105,22 @@ Accelerator& Registry::lookUp(const std::string& path, const char* origin) {
        "; the devices are ", listed(known));
 }
 
-Accelerator* Registry::posingGpu() {
-  if (asGpu_.empty())
-    return nullptr;
-  Accelerator& accelerator = lookUp(asGpu_, kAsGpuVariable);
-  if (!accelerator.runsKernels())
-    fail(REAMP_INVALID_ARGUMENT, kAsGpuVariable, " is '", asGpu_, "', which runs no kernels");
-  return &accelerator;
+std::vector<Accelerator*> Registry::posingGpus() {
+  std::vector<Accelerator*> gpus;
+  for (const std::string& path : asGpu_) {
+    Accelerator& accelerator = lookUp(path, kAsGpuVariable);
+    if (!accelerator.runsKernels())
+      fail(REAMP_INVALID_ARGUMENT, kAsGpuVariable, " is '", path, "', which runs no kernels");
+    appendOnce(gpus, &accelerator);
+  }
+  return gpus;
 }
 
 Accelerator& Registry::currentDefault() {
   if (Accelerator* fixed = fixedDefault_)
     return *fixed;
-  if (Accelerator* posing = posingGpu())
-    return *posing;
+  if (!asGpu_.empty())
+    return *posingGpus().front();
   if (std::string path = environmentText(kDefaultVariable).value_or("default"); path != "default")
     return lookUp(path, kDefaultVariable);
   if (std::vector<Accelerator*> gpus = realGpus(Search::UntilDiscrete); !gpus.empty())
@@ -130,11 +136,11 @@ std::vector<Accelerator*> Registry::list(reamp_listing listing) {
   std::lock_guard lock(mutex_);
   if (listing == REAMP_LIST_EVERYTHING)
     return everything();
-  Accelerator* posing = posingGpu();
-  std::vector<Accelerator*> all = posing ? std::vector{posing} : realGpus(Search::Everywhere);
+  std::vector<Accelerator*> all = asGpu_.empty() ? realGpus(Search::Everywhere) : posingGpus();
   for (Entry& entry : entries_)
     if (!entry.driver.isForGpus)
-      std::ranges::remove_copy(openOrFail(entry), std::back_inserter(all), posing);
+      for (Accelerator* emulator : openOrFail(entry))
+        appendOnce(all, emulator);
   all.push_back(&Accelerator::host());
   return all;
 }

@@ -46,13 +46,13 @@ private:
   std::vector<Accelerator*> everything();
   std::vector<Accelerator*> realGpus(Search search);
   Accelerator& lookUp(const std::string& path, const char* origin);
-  Accelerator* posingGpu();
+  std::vector<Accelerator*> posingGpus();
   Accelerator& currentDefault();
 
   ForkSafeMutex& mutex_ = ForkSafeMutex::create();
   std::vector<Entry> entries_;
   std::function<bool()> hasGpu_;
-  std::string asGpu_; ///< Empty if unset.
+  std::vector<std::string> asGpu_;
   std::atomic<Accelerator*> fixedDefault_{nullptr};
 };
 
