@@ -120,16 +120,23 @@ void parallel_for_each(const accelerator_view& view, const extent<N>& domain, co
   reamp_detail::launch<0, 0, 0>(reamp_detail::chosen_queue(view), domain, kernel);
 }
 
-template <int D0, int D1, int D2, class Kernel>
-void parallel_for_each(const tiled_extent<D0, D1, D2>& domain, const Kernel& kernel) {
-  reamp_detail::launch_tiles(nullptr, domain, kernel);
-}
-
-template <int D0, int D1, int D2, class Kernel>
-void parallel_for_each(const accelerator_view& view, const tiled_extent<D0, D1, D2>& domain,
-                       const Kernel& kernel) {
-  reamp_detail::launch_tiles(reamp_detail::chosen_queue(view), domain, kernel);
-}
+// One pair for each rank, so that a call which names the tile's sizes can pass a plain extent.
+#define REAMP_DETAIL_TILED_LAUNCH(sizes, ...)                                                                \
+  template <__VA_ARGS__, class Kernel>                                                                       \
+  void parallel_for_each(const tiled_extent<REAMP_DETAIL_LIST sizes>& domain, const Kernel& kernel) {        \
+    reamp_detail::launch_tiles(nullptr, domain, kernel);                                                     \
+  }                                                                                                          \
+  template <__VA_ARGS__, class Kernel>                                                                       \
+  void parallel_for_each(const accelerator_view& view, const tiled_extent<REAMP_DETAIL_LIST sizes>& domain,  \
+                         const Kernel& kernel) {                                                             \
+    reamp_detail::launch_tiles(reamp_detail::chosen_queue(view), domain, kernel);                            \
+  }
+#define REAMP_DETAIL_LIST(...) __VA_ARGS__
+REAMP_DETAIL_TILED_LAUNCH((D0), int D0)
+REAMP_DETAIL_TILED_LAUNCH((D0, D1), int D0, int D1)
+REAMP_DETAIL_TILED_LAUNCH((D0, D1, D2), int D0, int D1, int D2)
+#undef REAMP_DETAIL_LIST
+#undef REAMP_DETAIL_TILED_LAUNCH
 
 template <class Domain, class Kernel, REAMP_DETAIL_REQUIRES(!reamp_detail::is_domain<Domain>::value)>
 void parallel_for_each(const Domain&, const Kernel&) {

@@ -166,6 +166,11 @@ int_2 operator*(const int_2& left, int right) {
 TEST(Vectors, WorkAsRealProgramsUseThem) {
   EXPECT_EQ(numbersOf(juggle(float_4(1, 2, 3, 4))), (Numbers{14, 40, 6, 20}));
 
+  norm_4 clamped(-0.5f, 0.5f, -0.5f, 0.5f);
+  clamped.xy++;
+  --clamped.ab;
+  EXPECT_EQ(numbersOf(clamped), (Numbers{0.5, 1, -1, -0.5}));
+
   float_2 v(1, 2);
   std::swap(v.x, v.g);
   v *= v.x;

@@ -188,6 +188,26 @@ TEST(Tiles, Number65535AndMoreInEachDimension) {
   }
 }
 
+TEST(Tiles, MayBeNamedAsTheLaunchsTemplateArguments) {
+  const array_view<int> seen(3);
+  parallel_for_each<8>(
+      extent<1>(16), [=](tiled_index<8> t) restrict(amp) {
+        if (t.global[0] == 15)
+          seen[0] = t.local[0];
+      });
+  parallel_for_each<2, 4>(
+      accelerator().default_view, extent<2>(4, 8), [=](tiled_index<2, 4> t) restrict(amp) {
+        if (t.global == index<2>(3, 7))
+          seen[1] = t.local[0] * 10 + t.local[1];
+      });
+  parallel_for_each<2, 3, 4>(
+      extent<3>(2, 3, 8), [=](tiled_index<2, 3, 4> t) restrict(amp) {
+        if (t.global == index<3>(1, 2, 7))
+          seen[2] = t.local[0] * 100 + t.local[1] * 10 + t.local[2];
+      });
+  EXPECT_EQ(std::vector<int>({seen[0], seen[1], seen[2]}), std::vector<int>({7, 13, 123}));
+}
+
 TEST(Tiles, NeedNoBarrier) {
   const array_view<int, 2> output(12, 30);
   parallel_for_each(

@@ -1,29 +1,13 @@
 // Helpers that the tests of the AMP headers share.
 #pragma once
 
-#include <amp.h>
+#include "support/containers.h"
+
 #include <gtest/gtest.h>
 
 #include <cstdlib>
-#include <numeric>
-#include <vector>
 
 using namespace concurrency;
-
-using Ints = std::vector<int>;
-
-inline Ints countFrom(int first, int count) {
-  Ints values(count);
-  std::iota(values.begin(), values.end(), first);
-  return values;
-}
-
-template <class Container>
-Ints contentsOf(const Container& container) {
-  Ints values(container.extent.size());
-  copy(container, values.begin());
-  return values;
-}
 
 template <int N>
 void addOn(const accelerator_view& target, const array_view<int, N>& view, int amount) {
@@ -44,10 +28,6 @@ inline Ints readOnDevice(const array_view<const int>& view) {
   array<int> seen(view.extent);
   parallel_for_each(view.extent, [ =, &seen ](index<1> i) restrict(amp) { seen[i] = view[i]; });
   return seen;
-}
-
-inline accelerator_view cpuView() {
-  return accelerator(accelerator::cpu_accelerator).default_view;
 }
 
 inline bool kernelsUseHostMemory() {

@@ -61,7 +61,7 @@ using converted_to = typename std::enable_if<true, T>::type;
     return reamp_detail::pairwise<name>(value, value);                                                       \
   }
 
-#define REAMP_DETAIL_STEP(op, compound)                                                                      \
+#define REAMP_DETAIL_STEP(op, compound, plain)                                                               \
   template <class S, int N>                                                                                  \
   vector_of<S, N>& operator op(vector_of<S, N>& value) restrict(cpu, amp) {                                  \
     return value compound S(1);                                                                              \
@@ -71,6 +71,12 @@ using converted_to = typename std::enable_if<true, T>::type;
     const vector_of<S, N> before = value;                                                                    \
     op value;                                                                                                \
     return before;                                                                                           \
+  }                                                                                                          \
+  /* The compiler steps a swizzle by adding the int 1, which a norm does not take by itself. */              \
+  template <class S, int N, class One,                                                                       \
+            REAMP_DETAIL_REQUIRES(is_clamped<S>::value&& std::is_same<One, int>::value)>                     \
+  constexpr vector_of<S, N> operator plain(const vector_of<S, N>& value, One step) restrict(cpu, amp) {      \
+    return value plain S(step);                                                                              \
   }
 
 // clang-format off
@@ -88,8 +94,8 @@ REAMP_DETAIL_WITH_SCALAR(==, N > 1, bool)
 REAMP_DETAIL_WITH_SCALAR(!=, N > 1, bool)
 REAMP_DETAIL_UNARY(-, negative_of, std::is_signed<S>::value || std::is_same<S, graphics::norm>::value)
 REAMP_DETAIL_UNARY(~, complement_of, std::is_integral<S>::value)
-REAMP_DETAIL_STEP(++, +=)
-REAMP_DETAIL_STEP(--, -=)
+REAMP_DETAIL_STEP(++, +=, +)
+REAMP_DETAIL_STEP(--, -=, -)
 // clang-format on
 
 #undef REAMP_DETAIL_STEP

@@ -36,6 +36,7 @@ int length(int, int);
 int rows(extent<2>& e) { return e[0]; }
 
 struct Plain { int member; };
+struct Handle { int number; ~Handle() {} };
 
 struct Maker {
   typedef index<1> point;
@@ -88,12 +89,17 @@ void checkLibrary() {
   byPoint[index<1>(5)] = 6;
   stdext::hash_map<int, int> old;
   CHECK(byPoint.at(index<1>(5)) == 6 && old[1] == 0 && hash_multiset<int>(copied, copied + 3).count(0) == 2);
+  stdext::hash_map<string, int> named{{"a", 1}, {"b", 2}};
+  CHECK(named.rbegin()->second + named.begin()->second == 3 && named.lower_bound("b")->second == 2);
+  float whole = 0;
+  CHECK(::modf(2.5f, &whole) == 0.5f && whole == 2 && sizeof(::sin(1.0f)) == sizeof(float));
 
   ofstream(wstring(L"caf\u00e9.txt")) << _Smanip<int>(setWidth, 3) << 1;
   ifstream file;
   file.open(L"caf\u00e9.txt");
   CHECK(file.get() == ' ' && ifstream("caf\xc3\xa9.txt").is_open());
   CHECK(format("%s %d", "text", 12) == "text 12" && _isnan(NAN) && !_finite(INFINITY));
+  CHECK(format("%s %ls %d", string("narrow"), wstring(L"wide"), Handle{7}) == "narrow wide 7");
   try {
     throw std::exception("with a text");
   } catch (const exception& error) {

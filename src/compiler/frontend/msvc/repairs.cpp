@@ -24,26 +24,36 @@ size_t skipTemplateArguments(const TokenEditor& tokens, size_t less) {
   return less;
 }
 
+/// The comma or the closing bracket after the argument that begins at `position`.
+size_t endOfArgument(const TokenEditor& tokens, size_t position) {
+  for (; !tokens[position].isOneOf(tok::comma, tok::r_paren, tok::r_brace, tok::eof); ++position)
+    position = tokens[position].isOneOf(tok::l_paren, tok::l_square, tok::l_brace)
+                   ? tokens.closingBracket(position)
+                   : skipTemplateArguments(tokens, position);
+  return position;
+}
+
 void wrapArgument(TokenEditor& tokens, size_t callee, unsigned number) {
   size_t open = callee;
   while (tokens[open].isOneOf(tok::identifier, tok::coloncolon, tok::less))
     open = skipTemplateArguments(tokens, open) + 1;
   if (open == callee || tokens[open].isNot(tok::l_paren))
     return;
-  size_t close = tokens.closingBracket(open);
-  for (size_t first = open + 1, position = first; position <= close; ++position) {
-    if (position == close || tokens[position].is(tok::comma)) {
-      if (--number == 0) {
-        tokens.insertBefore(first, kOpenLvalue);
-        return tokens.insertBefore(position, ")");
-      }
-      first = position + 1;
-    } else if (tokens[position].isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {
-      position = tokens.closingBracket(position);
-    } else {
-      position = skipTemplateArguments(tokens, position);
-    }
+  size_t first = open + 1;
+  size_t end = endOfArgument(tokens, first);
+  for (; number > 1 && tokens[end].is(tok::comma); --number) {
+    first = end + 1;
+    end = endOfArgument(tokens, first);
   }
+  if (number == 1) {
+    tokens.insertBefore(first, kOpenLvalue);
+    tokens.insertBefore(end, ")");
+  }
+}
+
+void wrapVariadicArgument(TokenEditor& tokens, size_t first) {
+  tokens.insertBefore(first, ":: __reamp_vararg (");
+  tokens.insertBefore(endOfArgument(tokens, first), ", int ( ) )");
 }
 
 void makeRvalueReference(TokenEditor& tokens, size_t variable) {
@@ -81,6 +91,9 @@ void suggestRepairs(const Diagnostic& diagnostic, SourceLocation finding, Repair
     if (typeArgument(diagnostic, 0)->isRecordType())
       add(finding, Repair::Initializer);
     return;
+  case diag::warn_cannot_pass_non_pod_arg_to_vararg:
+  case diag::warn_non_pod_vararg_with_format_string:
+    return add(finding, Repair::VariadicArgument);
   case diag::note_ovl_candidate_bad_value_category:
     // Its last three arguments: whether it is about the object, the position, and whether it wants an rvalue.
     if (diagnostic.getRawArg(3) == 0 && diagnostic.getRawArg(5) == 0)
@@ -98,6 +111,8 @@ void applyRepairs(TokenEditor& tokens, const Repairs& repairs) {
          ++repair) {
       if (repair->kind == Repair::LvalueArgument)
         wrapArgument(tokens, position, repair->argument);
+      else if (repair->kind == Repair::VariadicArgument)
+        wrapVariadicArgument(tokens, position);
       else if (repair->kind == Repair::LvalueVariable)
         makeRvalueReference(tokens, position);
       else if (repair->kind == Repair::Initializer)

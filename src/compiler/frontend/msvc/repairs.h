@@ -1,6 +1,6 @@
 // Some of Visual C++'s leniency depends on types: a missing `typename` or `template`, a temporary bound to
-// a reference that is not const, and a const object without an initializer. Clang's errors say where, so the
-// file is compiled again with tokens added.
+// a reference that is not const, a const object without an initializer, and an object passed through `...`.
+// Clang's errors say where, so the file is compiled again with tokens added.
 #pragma once
 
 #include <clang/Basic/SourceLocation.h>
@@ -16,7 +16,16 @@ namespace reamp::compiler {
 class TokenEditor;
 
 struct Repair {
-  enum Kind { Typename, Template, OpenLvalue, CloseLvalue, LvalueArgument, LvalueVariable, Initializer };
+  enum Kind {
+    Typename,
+    Template,
+    OpenLvalue,
+    CloseLvalue,
+    LvalueArgument,
+    LvalueVariable,
+    Initializer,
+    VariadicArgument
+  };
 
   clang::SourceLocation::UIntTy place = 0; ///< Each pass gives a token the same location, each time.
   Kind kind = Typename;
