@@ -9,9 +9,11 @@ option(REAMP_BUILD_TESTS "Build the tests" OFF)
 option(REAMP_BUILD_OTHER_HOSTS "Build the runtime for the hosts in cmake/OtherHosts.cmake too" OFF)
 
 include(BuildSettings)
+include(Tbb)
 
 add_subdirectory(src/image)
 add_subdirectory(src/runtime)
+add_subdirectory(src/msvc)
 add_subdirectory(tools/reamp)
 
 # A build for another host ends here, since the native compiler serves it.
@@ -20,7 +22,10 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 include(OtherHosts)
+add_subdirectory(src/text)
 add_subdirectory(src/compiler)
+add_subdirectory(src/project)
+add_subdirectory(tools/reamp-build)
 add_subdirectory(tools/reamp++)
 
 include(AmpProgram)

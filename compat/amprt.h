@@ -3,9 +3,10 @@
 
 #include_next <amprt.h>
 
-#include <concrt.h>
 #include <map>
 #include <ostream>
+#include <ppl.h>
+#include <ppltasks.h>
 #include <set>
 #include <sstream>
 #include <typeinfo>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <reamp/detail/namespace.h>
+#include <reamp_msvc/ppl/policies.h>
 
 #include <chrono>
 #include <condition_variable>
@@ -23,34 +24,57 @@ public:
   static const unsigned timeout_infinite = COOPERATIVE_TIMEOUT_INFINITE;
 
   void set() {
-    // A waiter may destroy the event as soon as it wakes, so this notifies under the lock.
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard<std::mutex> lock(all().mutex);
     is_set_ = true;
     ++times_set_;
-    changed_.notify_all();
+    all().changed.notify_all();
   }
 
   void reset() {
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard<std::mutex> lock(all().mutex);
     is_set_ = false;
   }
 
   // Gives 0, or COOPERATIVE_WAIT_TIMEOUT.
   std::size_t wait(unsigned milliseconds = COOPERATIVE_TIMEOUT_INFINITE) {
-    std::unique_lock<std::mutex> lock(mutex_);
-    const unsigned before = times_set_;
-    const auto was_set = [&] { return is_set_ || times_set_ != before; };
-    if (milliseconds != COOPERATIVE_TIMEOUT_INFINITE)
-      return changed_.wait_for(lock, std::chrono::milliseconds(milliseconds), was_set)
-                 ? 0
-                 : COOPERATIVE_WAIT_TIMEOUT;
-    changed_.wait(lock, was_set);
-    return 0;
+    event* self = this;
+    return wait_for_multiple(&self, 1, true, milliseconds);
+  }
+
+  // Gives the place of an event that was set, or COOPERATIVE_WAIT_TIMEOUT.
+  static std::size_t wait_for_multiple(event** events, std::size_t count, bool needs_all,
+                                       unsigned milliseconds = COOPERATIVE_TIMEOUT_INFINITE) {
+    std::unique_lock<std::mutex> lock(all().mutex);
+    std::vector<unsigned> before;
+    for (std::size_t place = 0; place < count; ++place)
+      before.push_back(events[place]->times_set_);
+    std::size_t first = 0;
+    const auto is_ready = [&] {
+      std::size_t found = 0;
+      for (std::size_t place = count; place-- > 0;)
+        if (events[place]->is_set_ || events[place]->times_set_ != before[place])
+          ++found, first = place;
+      return found >= (needs_all ? count : 1);
+    };
+    if (milliseconds == COOPERATIVE_TIMEOUT_INFINITE)
+      all().changed.wait(lock, is_ready);
+    else if (!all().changed.wait_for(lock, std::chrono::milliseconds(milliseconds), is_ready))
+      return COOPERATIVE_WAIT_TIMEOUT;
+    return first;
   }
 
 private:
-  std::mutex mutex_;
-  std::condition_variable changed_;
+  // All events share these, so that a thread can wait for several.
+  struct signals {
+    std::mutex mutex;
+    std::condition_variable changed;
+  };
+
+  static signals& all() {
+    static signals& shared = *new signals;
+    return shared;
+  }
+
   bool is_set_ = false;
   unsigned times_set_ = 0; // So that a reset straight after a set keeps no waiter waiting.
 };
@@ -69,5 +93,44 @@ public:
 private:
   std::timed_mutex mutex_;
 };
+
+class reader_writer_lock {
+public:
+  typedef std::lock_guard<reader_writer_lock> scoped_lock;
+
+  class scoped_lock_read {
+  public:
+    explicit scoped_lock_read(reader_writer_lock& lock) : lock_(lock) { lock.lock_read(); }
+    scoped_lock_read(const scoped_lock_read&) = delete;
+    ~scoped_lock_read() { lock_.unlock(); }
+
+  private:
+    reader_writer_lock& lock_;
+  };
+
+  reader_writer_lock() {}
+  reader_writer_lock(const reader_writer_lock&) = delete;
+
+  void lock() { pthread_rwlock_wrlock(&lock_); }
+  void lock_read() { pthread_rwlock_rdlock(&lock_); }
+  bool try_lock() { return pthread_rwlock_trywrlock(&lock_) == 0; }
+  bool try_lock_read() { return pthread_rwlock_tryrdlock(&lock_) == 0; }
+  void unlock() { pthread_rwlock_unlock(&lock_); }
+
+private:
+  pthread_rwlock_t lock_ = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+};
+
+struct Context {
+  static void Yield() { std::this_thread::yield(); }
+};
+
+inline void* Alloc(std::size_t size) {
+  return ::operator new(size);
+}
+
+inline void Free(void* memory) {
+  ::operator delete(memory);
+}
 
 } // namespace Concurrency

@@ -1,5 +1,3 @@
 #include_next <float.h>
 
-#ifdef __cplusplus
-#include <reamp_msvc/c_library.h>
-#endif
+#include <reamp_msvc/crt/floats.h>

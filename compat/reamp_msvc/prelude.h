@@ -1,14 +1,20 @@
-// Under --reamp-msvc, each C++ file begins with this.
+// Under --reamp-msvc, each C or C++ file begins with this.
 #pragma once
 #pragma clang system_header
 
-// System headers do not see the first three.
+// System headers do not see those that would have them take this for Windows.
 #ifndef _MSC_VER
 #define _MSC_VER 1900
 #define _MSC_FULL_VER 190024210
 #endif
 #define _MSC_EXTENSIONS 1
-
+#ifdef __x86_64__
+#define _M_X64 100
+#define _M_AMD64 100
+#else
+#define _M_ARM64 1
+#endif
+#define _INTEGRAL_MAX_BITS 64
 #define _MT 1
 #define _NATIVE_WCHAR_T_DEFINED 1
 #ifdef __cpp_exceptions
@@ -18,6 +24,14 @@
 #define _CPPRTTI 1
 #endif
 #define __REAMP_MSVC__ 1
+
+// With these, glibc would go past the functions that <stdio.h> redirects.
+#undef _FORTIFY_SOURCE
+#undef _FILE_OFFSET_BITS
+
+#include <sal.h>
+
+#ifdef __cplusplus
 
 typedef decltype(nullptr) nullptr_t;
 
@@ -61,3 +75,44 @@ template <class _Object>
 auto __reamp_vararg(const _Object& __object, long) -> decltype(__reamp_passed<_Object>::of(__object)) {
   return __reamp_passed<_Object>::of(__object);
 }
+
+extern "C" wchar_t** __reamp_widen_words(char** __words, int* __count);
+
+struct __reamp_words {
+  operator wchar_t**() const { return __words; }
+  operator const wchar_t**() const { return const_cast<const wchar_t**>(__words); }
+
+  wchar_t** __words;
+};
+
+template <class _Result>
+_Result __reamp_pass_words(_Result (*__wmain)(), int, __reamp_words, __reamp_words) {
+  return __wmain();
+}
+template <class _Result, class _Words>
+_Result __reamp_pass_words(_Result (*__wmain)(int, _Words), int __count, __reamp_words __words, __reamp_words) {
+  return __wmain(__count, __words);
+}
+template <class _Result, class _Words, class _Variables>
+_Result __reamp_pass_words(_Result (*__wmain)(int, _Words, _Variables), int __count, __reamp_words __words,
+                           __reamp_words __variables) {
+  return __wmain(__count, __words, __variables);
+}
+
+// Its comma takes the result of a wmain, if that has one.
+struct __reamp_status {
+  friend __reamp_status operator,(int __given, __reamp_status) { return {__given}; }
+
+  int __value;
+};
+
+// reamp++ adds a main that calls this.
+template <class _Main>
+int __reamp_call_wmain(_Main* __wmain, char** __words, char** __variables) {
+  int __count = 0;
+  const __reamp_words __wide_variables = {__reamp_widen_words(__variables, &__count)};
+  const __reamp_words __wide_words = {__reamp_widen_words(__words, &__count)};
+  return (__reamp_pass_words(__wmain, __count, __wide_words, __wide_variables), __reamp_status()).__value;
+}
+
+#endif

@@ -4,6 +4,8 @@ include(Llvm)
 add_library(reamp_backend STATIC)
 reamp_add_folder(reamp_backend kernel
   importer.cpp intrinsics.cpp kernel_form.cpp passes.cpp verifier.cpp)
+reamp_add_folder(reamp_backend linking
+  device_record.cpp late_kernels.cpp linker_inputs.cpp)
 reamp_add_folder(reamp_backend lowering
   block_operations.cpp bound_accesses.cpp builtins.cpp call_graph.cpp debug_functions.cpp describe_kernel.cpp
   edge_cases.cpp extract_kernel.cpp hidden_memory.cpp inlining.cpp lower_kernel.cpp lowering.cpp math_library.cpp

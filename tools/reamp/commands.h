@@ -1,6 +1,7 @@
 // The subcommands of `reamp`. Each reports a failure by throwing.
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <stdexcept>
 #include <string_view>
@@ -21,6 +22,12 @@ struct Command {
   void (*run)(Arguments arguments);
 };
 
+inline std::filesystem::path installationPrefix() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+void buildProject(Arguments arguments);
+void printClangdSettings(Arguments arguments);
 void listDevices(Arguments arguments);
 
 } // namespace reamp::tool

@@ -11,6 +11,12 @@ namespace {
 using namespace reamp::tool;
 
 const Command kCommands[] = {
+    {"build", "FILE [OPTION...]",
+     "Build a Visual Studio solution or project. 'reamp build --help' lists the options.", buildProject},
+    {"clangd", "[--msvc]",
+     "Print the settings with which clangd reads C++ AMP, for a file named .clangd.\n"
+     "    --msvc is for Visual C++ code.",
+     printClangdSettings},
     {"devices", "[--paths]",
      "List the devices, and say why any driver is not usable.\n"
      "    --paths prints only the path of each device that runs kernels, one a line.",
@@ -28,7 +34,7 @@ void printUsage(std::ostream& out) {
 void run(Arguments arguments) {
   if (arguments.empty())
     throw UsageError("a command is missing");
-  if (std::ranges::count(arguments, "--help") != 0 || arguments.front() == "-h")
+  if (arguments.front() == "-h" || (arguments.front() != "build" && std::ranges::count(arguments, "--help") != 0))
     return printUsage(std::cout);
   if (arguments.front() == "--version") {
     std::cout << "reamp " << reamp_release() << '\n';

@@ -1,6 +1,7 @@
-add_library(reamp_driver STATIC command_line.cpp driver.cpp runtime_library.cpp)
+add_library(reamp_driver STATIC command_line.cpp driver.cpp linker.cpp mode_advice.cpp runtime_library.cpp)
 target_link_libraries(reamp_driver PUBLIC reamp_frontend)
 target_compile_definitions(reamp_driver PRIVATE
+  REAMP_TBB_LIBRARY="${REAMP_TBB_LIBRARY}"
   REAMP_CLANG_PROGRAM="${REAMP_LLVM_bindir}/clang++"
   REAMP_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(runtime_library.cpp PROPERTIES

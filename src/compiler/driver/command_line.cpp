@@ -1,5 +1,8 @@
 #include "compiler/driver/command_line.h"
 
+#include "compiler/driver/linker.h"
+#include "text/decoding.h"
+
 #include <clang/Options/Options.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Option/ArgList.h>
@@ -105,6 +108,12 @@ std::vector<image::Target> parseTargets(StringRef list) {
   return targets;
 }
 
+std::string checkedEncoding(const std::string& name) {
+  if (!text::isKnownEncoding(name))
+    throw UsageError("unknown encoding '" + name + "' in -finput-charset; 'iconv -l' lists the known ones");
+  return name;
+}
+
 bool takeOwnOption(StringRef argument, CommandLine& command) {
   if (argument == "--help")
     command.wantsHelp = true;
@@ -116,6 +125,8 @@ bool takeOwnOption(StringRef argument, CommandLine& command) {
     command.language.visualCxx = true;
   else if (argument == "--reamp-all-integers")
     command.language.allIntegers = true;
+  else if (argument.consume_front("-finput-charset="))
+    command.language.codePage = checkedEncoding(argument.str());
   else if (argument == "--reamp-verify")
     command.backend.verify = true;
   else if (argument.consume_front("--reamp-targets="))
@@ -150,6 +161,15 @@ CommandLine parseCommandLine(std::span<const char* const> arguments) {
           llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(words))
     throw UsageError(llvm::toString(std::move(error)));
 
+  CommandLine command;
+  if (words.size() > 1 && StringRef(words[0]) == kLinkerOption) {
+    command.linker = words[1];
+    command.clangArguments.assign(words.begin() + 2, words.end());
+    return command;
+  }
+  if (auto launcher = llvm::find(words, StringRef("--reamp-instead-of")); words.end() - launcher >= 2)
+    words.erase(launcher, launcher + 2);
+
   // Clang's table tells options from their values. Its driver reports a missing value later.
   unsigned missingIndex = 0;
   unsigned missingCount = 0;
@@ -159,7 +179,6 @@ CommandLine parseCommandLine(std::span<const char* const> arguments) {
   for (const llvm::opt::Arg* option : parsed)
     optionAt[option->getIndex()] = option;
 
-  CommandLine command;
   std::vector<std::string>& kept = command.clangArguments;
   bool languageIsSet = false;
   bool languageWasAdded = false;
@@ -189,19 +208,21 @@ std::string helpText() {
          "\n"
          "Compiles and links C++ and C++ AMP. It takes the options of g++, and these:\n"
          "\n"
-         "  --reamp-msvc          Accept the C++ and the headers of Visual C++\n"
-         "  --reamp-all-integers  Allow 8-, 16- and 64-bit integers in kernels and containers\n"
-         "  --reamp-targets=LIST  Build kernels only for these, separated by commas:\n"
-         "                        " +
+         "  --reamp-msvc            Accept the C++ and the headers of Visual C++\n"
+         "  --reamp-all-integers    Allow 8-, 16- and 64-bit integers in kernels and containers\n"
+         "  --reamp-targets=LIST    Build kernels only for these, separated by commas:\n"
+         "                          " +
          llvm::join(targetNames(), ", ") +
          "\n"
-         "  --reamp-dump=FOLDER   Write each kernel there after each stage of the compiler\n"
-         "  --reamp-verify        Check each kernel after each stage of the compiler\n"
-         "  -static-libreamp      Put the runtime into the program\n"
-         "  -ffp-contract=off     Never fuse a multiplication and an addition, in kernels too\n"
-         "  --target=TRIPLE       Compile for another host, such as aarch64-linux-gnu\n"
-         "  --version             Print the version\n"
-         "  --help                Print this text\n";
+         "  --reamp-dump=FOLDER     Write each kernel there after each stage of the compiler\n"
+         "  --reamp-verify          Check each kernel after each stage of the compiler\n"
+         "  --reamp-instead-of CXX  Ignore CXX, so that reamp++ can be a build's compiler launcher\n"
+         "  -finput-charset=NAME    Read the files that are neither UTF-8 nor UTF-16 in this encoding\n"
+         "  -static-libreamp        Put the runtime into the program\n"
+         "  -ffp-contract=off       Never fuse a multiplication and an addition, in kernels too\n"
+         "  --target=TRIPLE         Compile for another host, such as aarch64-linux-gnu\n"
+         "  --version               Print the version\n"
+         "  --help                  Print this text\n";
 }
 
 } // namespace reamp::compiler

@@ -13,6 +13,7 @@ namespace reamp::compiler {
 
 struct CommandLine {
   std::vector<std::string> clangArguments;
+  std::string linker; ///< If set, reamp++ stands in for it, and the arguments above are the linker's.
   BackendOptions backend;
   LanguageOptions language;
   bool namesStandard = false; ///< With -std, or by asking for another language than C++.

@@ -1,6 +1,8 @@
 #include "compiler/driver/driver.h"
 
 #include "compiler/driver/command_line.h"
+#include "compiler/driver/linker.h"
+#include "compiler/driver/mode_advice.h"
 #include "compiler/driver/runtime_library.h"
 #include "compiler/frontend/compile_job.h"
 
@@ -25,11 +27,9 @@ namespace fs = std::filesystem;
 using clang::driver::Command;
 using clang::driver::Compilation;
 
-fs::path installationPrefix(const char* programName) {
+fs::path ownProgram(const char* programName) {
   static char addressInProgram = 0;
-  return fs::path(llvm::sys::fs::getMainExecutable(programName, &addressInProgram))
-      .parent_path()
-      .parent_path();
+  return llvm::sys::fs::getMainExecutable(programName, &addressInProgram);
 }
 
 /// Visual C++ 2015 as far as Clang can imitate it. The rest is in the front end and in compat/.
@@ -41,6 +41,8 @@ constexpr const char* kVisualCxxOptions[] = {
     "-fdelayed-template-parsing",
     "-foperator-names",
     "-fgnuc-version=4.2.1",
+    "-D_WIN32",
+    "-D_WIN64",
     // Its optimiser exploits none of these.
     "-fno-strict-aliasing",
     "-fno-strict-return",
@@ -50,6 +52,10 @@ constexpr const char* kVisualCxxOptions[] = {
     "-Wno-address-of-temporary",
     "-Wno-invalid-token-paste",
     "-Wno-register",
+    "-Wno-deprecated-declarations",
+    "-Wno-format",
+    "-Wno-ignored-attributes",
+    "-Wno-reserved-user-defined-literal",
     "-Wno-writable-strings",
     "-Wno-dynamic-exception-spec",
     "-Wno-unknown-pragmas",
@@ -75,7 +81,9 @@ std::vector<const char*> clangCommand(const CommandLine& command, const CompileO
   }
   if (command.language.allIntegers)
     words.push_back("-D__REAMP_ALL_INTEGERS__=1");
-  words.insert(words.end(), {"-isystem", options.includeFolder.c_str()});
+  // Moved to the front, the C library's folder would be out of reach of libstdc++'s #include_next.
+  if (options.includeFolder != "/usr/include")
+    words.insert(words.end(), {"-isystem", options.includeFolder.c_str()});
   for (const std::string& argument : command.clangArguments)
     words.push_back(argument.c_str());
   return words;
@@ -113,16 +121,21 @@ Command* findFinalLink(Compilation& compilation) {
   return nullptr;
 }
 
-void addRuntime(Compilation& compilation, Command& link, const fs::path& library) {
-  std::vector<std::string> arguments(link.getArguments().begin(), link.getArguments().end());
-  linkRuntime(arguments, library);
+/// The objects do not exist yet, so this program runs again in the linker's place.
+void prepareLink(Compilation& compilation, Command& link, const fs::path& runtime, const fs::path& program) {
+  std::vector<std::string> arguments{kLinkerOption, link.getExecutable()};
+  llvm::append_range(arguments, link.getArguments());
+  if (fs::exists(runtime))
+    linkRuntime(arguments, runtime, compilation.getDefaultToolChain().getTriple());
+  link.replaceExecutable(compilation.getArgs().MakeArgString(program.string()));
   llvm::opt::ArgStringList saved;
   for (const std::string& argument : arguments)
     saved.push_back(compilation.getArgs().MakeArgString(argument));
   link.replaceArguments(std::move(saved));
 }
 
-int compileAndLink(const CommandLine& command, const fs::path& prefix) {
+int compileAndLink(const CommandLine& command, const fs::path& program, SourcePosition& firstError) {
+  const fs::path prefix = program.parent_path().parent_path();
   CompileOptions options{.backend = command.backend,
                          .language = command.language,
                          .includeFolder = prefix / "include",
@@ -140,7 +153,7 @@ int compileAndLink(const CommandLine& command, const fs::path& prefix) {
   size_t jobsLeft = 0;
   auto compile = [&](llvm::SmallVectorImpl<const char*>& job) {
     options.isLastJob = --jobsLeft == 0;
-    return runCompileJob(std::span(job.data(), job.size()).subspan(2), options) ? 0 : 1;
+    return runCompileJob(std::span(job.data(), job.size()).subspan(2), options, firstError) ? 0 : 1;
   };
   clang::driver::Driver driver(REAMP_CLANG_PROGRAM, llvm::sys::getDefaultTargetTriple(), engine);
   driver.CC1Main = compile;
@@ -153,8 +166,8 @@ int compileAndLink(const CommandLine& command, const fs::path& prefix) {
   const llvm::Triple& target = compilation->getDefaultToolChain().getTriple();
   fs::path runtime = runtimeLibrary(prefix, target, command.staticRuntime);
   Command* link = findFinalLink(*compilation);
-  if (link != nullptr && fs::exists(runtime))
-    addRuntime(*compilation, *link, runtime);
+  if (link != nullptr)
+    prepareLink(*compilation, *link, runtime, program);
 
   llvm::SmallVector<std::pair<int, const Command*>> failures;
   int status = driver.ExecuteCompilation(*compilation, failures);
@@ -170,7 +183,12 @@ int compileAndLink(const CommandLine& command, const fs::path& prefix) {
 int runDriver(std::span<const char* const> arguments) {
   clang::noteBottomOfStack();
   try {
+    initializeTargets();
+    if (fs::path name = arguments[0]; name.stem() == "ld")
+      return runLinker(linkerBehind(name), {arguments.begin() + 1, arguments.end()});
     CommandLine command = parseCommandLine(arguments.subspan(1));
+    if (!command.linker.empty())
+      return runLinker(command.linker, command.clangArguments);
     if (command.wantsHelp || command.wantsVersion) {
       llvm::outs() << (command.wantsHelp
                            ? helpText()
@@ -179,8 +197,13 @@ int runDriver(std::span<const char* const> arguments) {
     }
     makeDumpFolder(command.backend.dumpFolder);
     respellTarget(command.clangArguments);
-    initializeTargets();
-    return compileAndLink(command, installationPrefix(arguments[0]));
+    const fs::path program = ownProgram(arguments[0]);
+    SourcePosition firstError;
+    int status = compileAndLink(command, program, firstError);
+    if (status != 0 && !command.language.visualCxx && visualCxxModeCures(firstError, program, arguments.subspan(1)))
+      llvm::errs() << firstError.file << ':' << firstError.line << ':' << firstError.column
+                   << ": note: this is accepted with --reamp-msvc, the mode for Visual C++ code\n";
+    return status;
   } catch (const std::exception& error) {
     llvm::errs() << "reamp++: error: " << error.what() << "\n";
     return 1;

@@ -61,9 +61,16 @@ std::string missingRuntimeNote(const std::filesystem::path& library, const llvm:
   return fact + "; Reamp has no runtime for " + host;
 }
 
-void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library) {
+void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library,
+ const llvm::Triple& target) {
   std::string folder = library.parent_path();
   std::vector<std::string> added{"-L" + folder, "--push-state", "--as-needed", "--no-whole-archive"};
+  // A program takes from these only what it uses.
+  if (std::filesystem::exists(folder + "/libreamp_msvc.a"))
+    added.insert(added.end(), {folder + "/libreamp_msvc.a", "-lstdc++fs"});
+  if (otherHostName(target).empty() && !llvm::is_contained(linkerArguments, "-static") &&
+      std::filesystem::exists(REAMP_TBB_LIBRARY))
+    added.insert(added.end(), {"-Bdynamic", REAMP_TBB_LIBRARY});
   if (library.extension() == ".a")
     added.insert(added.end(), {library, "--pop-state", "-ldl", "-lpthread"});
   else

@@ -35,8 +35,9 @@ add_library(reamp_frontend STATIC
   common/tokens.cpp
   msvc/loose_tokens.cpp
   msvc/preprocessing.cpp
-  msvc/repairs.cpp)
-target_link_libraries(reamp_frontend PUBLIC reamp_backend Reamp::clang)
+  msvc/repairs.cpp
+  msvc/source_files.cpp)
+target_link_libraries(reamp_frontend PUBLIC reamp_backend reamp_text Reamp::clang)
 
 # Nearly all the time goes into Clang's headers, so read them once.
 set_target_properties(reamp_frontend PROPERTIES

@@ -4,6 +4,7 @@
 #include "compiler/frontend/common/host_pass.h"
 #include "compiler/frontend/common/precompile.h"
 
+#include <clang/Frontend/ChainedDiagnosticConsumer.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/FrontendTool/Utils.h>
@@ -130,10 +131,26 @@ Invocation withoutPlainHeader(const clang::CompilerInvocation& original, const L
   return copy;
 }
 
-bool runPlainPass(Invocation invocation, const LanguageOptions& language) {
+class FirstErrorWatcher : public clang::DiagnosticConsumer {
+public:
+  explicit FirstErrorWatcher(SourcePosition& place) : place_(place) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+    if (level >= clang::DiagnosticsEngine::Error && place_.file.empty() && diagnostic.hasSourceManager())
+      place_ = positionOf(clang::FullSourceLoc(diagnostic.getLocation(), diagnostic.getSourceManager()));
+  }
+
+private:
+  SourcePosition& place_;
+};
+
+bool runPlainPass(Invocation invocation, const KernelJob& job) {
   clang::CompilerInstance compiler(std::move(invocation));
-  createFiles(compiler, language);
+  createFiles(compiler, job.language);
   compiler.createDiagnostics();
+  clang::DiagnosticsEngine& engine = compiler.getDiagnostics();
+  engine.setClient(new clang::ChainedDiagnosticConsumer(engine.takeClient(),
+                                                        std::make_unique<FirstErrorWatcher>(*job.firstError)));
   return clang::ExecuteCompilerInvocation(&compiler);
 }
 
@@ -182,7 +199,7 @@ bool compileAndRepair(KernelJob job, const CompileOptions& options) {
 
 } // namespace
 
-bool runCompileJob(std::span<const char* const> arguments, const CompileOptions& options) {
+bool runCompileJob(std::span<const char* const> arguments, const CompileOptions& options, SourcePosition& firstError) {
   llvm::cl::ResetAllOptionOccurrences();
   clang::DiagnosticOptions diagnosticOptions;
   clang::TextDiagnosticPrinter printer(llvm::errs(), diagnosticOptions);
@@ -198,7 +215,7 @@ bool runCompileJob(std::span<const char* const> arguments, const CompileOptions&
 
   // Not an option of the driver, which looks for a precompiled form of the first -include alone.
   LanguageOptions language = options.language;
-  language.visualCxx = language.visualCxx && invocation->getLangOpts().CPlusPlus;
+  language.visualCxx = language.visualCxx && !invocation->getLangOpts().AsmPreprocessor;
   std::vector<std::string>& includes = invocation->getPreprocessorOpts().Includes;
   if (language.visualCxx)
     includes.insert(includes.begin(), options.compatFolder + "/reamp_msvc/prelude.h");
@@ -209,16 +226,17 @@ bool runCompileJob(std::span<const char* const> arguments, const CompileOptions&
                 .language = language,
                 .predefines = {},
                 .header = takePrecompiledHeader(*invocation, language, engine),
-                .makeDialect = makeAmpDialect};
+                .makeDialect = makeAmpDialect,
+ .firstError = &firstError};
   if (!parsesCxxSource(frontend))
-    return !engine.hasErrorOccurred() && runPlainPass(invocation, language);
+    return !engine.hasErrorOccurred() && runPlainPass(invocation, job);
   if (job.header == nullptr) {
     job.invocation = withoutPlainHeader(*invocation, language, engine);
     if (engine.hasErrorOccurred())
       return false;
     probeText(job, options.includeFolder);
     if (!job.needsDevicePass && !language.visualCxx)
-      return runPlainPass(invocation, language);
+      return runPlainPass(invocation, job);
   }
   if (frontend.ProgramAction == clang::frontend::GeneratePCH)
     return precompileWithKernels(job, settingsOf(*invocation, language));

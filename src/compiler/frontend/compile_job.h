@@ -17,7 +17,8 @@ struct CompileOptions {
   bool isLastJob = true;     ///< If so, memory is left for the end of the process to free.
 };
 
-/// `arguments` follow -cc1. Returns whether there was no error.
-bool runCompileJob(std::span<const char* const> arguments, const CompileOptions& options);
+/// `arguments` follow -cc1. Returns whether there was no error. An empty `firstError` receives the place of
+/// the first one that Clang itself finds.
+bool runCompileJob(std::span<const char* const> arguments, const CompileOptions& options, SourcePosition& firstError);
 
 } // namespace reamp::compiler

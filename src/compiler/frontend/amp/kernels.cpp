@@ -19,13 +19,6 @@ using namespace clang;
 /// The template parameters of kernel_entry.
 enum EntryParameter { Rank, TileX, TileY, TileZ, KernelType };
 
-std::string memberName(const CXXRecordDecl& record, const FieldDecl& field) {
-  if (!record.isLambda())
-    return field.getName().str();
-  const LambdaCapture& capture = *record.getCapture(field.getFieldIndex());
-  return capture.capturesVariable() ? capture.getCapturedVar()->getName().str() : "this";
-}
-
 class CaptureFinder {
 public:
   explicit CaptureFinder(const ASTContext& context) : context_(context) {}
@@ -123,6 +116,13 @@ bool checkObject(QualType type, const CXXRecordDecl& object, const TypeRules& ty
 }
 
 } // namespace
+
+std::string memberName(const CXXRecordDecl& record, const FieldDecl& field) {
+  if (!record.isLambda())
+    return field.getName().str();
+  const LambdaCapture& capture = *record.getCapture(field.getFieldIndex());
+  return capture.capturesVariable() ? capture.getCapturedVar()->getName().str() : "this";
+}
 
 QualType kernelTypeOf(const FunctionDecl& entry) {
   return entry.getTemplateSpecializationArgs()->get(KernelType).getAsType();

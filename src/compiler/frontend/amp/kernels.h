@@ -6,8 +6,10 @@
 #include <optional>
 
 namespace clang {
+class CXXRecordDecl;
+class FieldDecl;
 class QualType;
-}
+} // namespace clang
 
 namespace reamp::compiler {
 
@@ -15,6 +17,9 @@ class TypeRules;
 
 /// `entry` is an instantiation of kernel_entry. Gives nothing after reporting an error.
 std::optional<ParsedKernel> describeKernel(const clang::FunctionDecl& entry, const TypeRules& types);
+
+/// For a lambda, the name of what the field captures.
+std::string memberName(const clang::CXXRecordDecl& record, const clang::FieldDecl& field);
 
 clang::QualType kernelTypeOf(const clang::FunctionDecl& entry);
 

@@ -72,9 +72,32 @@ void warnOfTileVariables(Sema& sema, FunctionDecl& function) {
   }
 }
 
+/// A name such as int64_t says which width is meant.
+bool isPlainLong(const ASTContext& context, QualType type) {
+  for (const auto* alias = type->getAs<TypedefType>(); alias; alias = alias->desugar()->getAs<TypedefType>())
+    if (context.getSourceManager().isInSystemHeader(alias->getDecl()->getLocation()))
+      return false;
+  return type->isSpecificBuiltinType(BuiltinType::Long) || type->isSpecificBuiltinType(BuiltinType::ULong);
+}
+
+bool holdsLong(const ASTContext& context, QualType type) {
+  return sumOverParts(context, type.getNonReferenceType(), [&](QualType part) -> uint64_t {
+           const auto* container = asView(part) ? asView(part) : asArray(part.getNonReferenceType());
+           if (container != nullptr)
+             return holdsLong(context, container->getTemplateArgs()[0].getAsType());
+           return isPlainLong(context, part);
+         }) != 0;
+}
+
+void warnOfLong(Sema& sema, const CXXRecordDecl& kernel) {
+  for (const FieldDecl* field : kernel.fields())
+    if (holdsLong(sema.Context, field->getType()))
+      report(sema.getDiagnostics(), kernel.getLocation(), Message::LongInKernelData, {memberName(kernel, *field)});
+}
+
 } // namespace
 
-void checkLaunch(Sema& sema, const ParsedKernel& kernel, const FunctionSet& reached) {
+void checkLaunch(Sema& sema, const ParsedKernel& kernel, const FunctionSet& reached, bool allIntegers) {
   const ASTContext& context = sema.Context;
   QualType type = kernelTypeOf(*kernel.entry);
   SourceLocation place = type->getAsCXXRecordDecl()->getLocation();
@@ -107,6 +130,8 @@ void checkLaunch(Sema& sema, const ParsedKernel& kernel, const FunctionSet& reac
     report(sema.getDiagnostics(), place, Message::TooManySamplersInAll,
            {std::to_string(samplers), std::to_string(predefined), std::to_string(kMaxSamplers)});
 
+  if (!allIntegers)
+    warnOfLong(sema, *type->getAsCXXRecordDecl());
   if (threads == 0)
     for (FunctionDecl* function : reached)
       warnOfTileVariables(sema, *function);

@@ -12,7 +12,7 @@ class Sema;
 namespace reamp::compiler {
 
 /// `reached` are the functions that the kernel's entry reaches.
-void checkLaunch(clang::Sema& sema, const ParsedKernel& kernel, const FunctionSet& reached);
+void checkLaunch(clang::Sema& sema, const ParsedKernel& kernel, const FunctionSet& reached, bool allIntegers);
 
 /// parallel_for_each instantiates reamp_detail::illegal_domain for what it cannot take. Returns whether
 /// `instance` is that, and has been reported.

@@ -40,6 +40,8 @@ public:
   /// Reports what only --reamp-all-integers allows, unless that is given.
   void requireAllIntegers(clang::SourceLocation location, Message message) const;
 
+  bool allowsAllIntegers() const { return allIntegers_; }
+
 private:
   /// The hint that names the option, if that would cure the fault.
   std::string hintFor(clang::QualType type, TypeUse use) const;

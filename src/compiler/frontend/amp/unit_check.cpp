@@ -117,6 +117,18 @@ std::vector<FunctionDecl*> kernelEntries(ASTContext& context) {
   return entries;
 }
 
+/// What a kernel in another file may reach among `functions`.
+FunctionSet reachFromOtherFiles(const FunctionSet& functions) {
+  CallGraph calls;
+  FunctionSet reached;
+  for (FunctionDecl* function : functions)
+    if (restrictionOf(*function).amp && function->doesThisDeclarationHaveABody() && !isInLibrary(*function) &&
+        llvm::is_contained({GVA_StrongExternal, GVA_StrongODR},
+                           function->getASTContext().GetGVALinkageForFunction(function)))
+      reached.set_union(calls.reachFrom(*function));
+  return reached;
+}
+
 void reportStrayClauses(Sema& sema, const Clauses& clauses, const Finder& finder) {
   const SourceManager& sources = sema.getSourceManager();
   for (const auto& [parameters, clause] : clauses.byParameterList)
@@ -182,6 +194,8 @@ ParsedUnit checkUnit(Sema& sema, ArrayRef<Decl*> declarations, const Clauses& cl
   if (isDevice)
     for (FunctionDecl* entry : entries)
       reached.set_union(calls.reachFrom(*entry));
+  if (isDevice && sema.TUKind != TU_Prefix)
+    reached.set_union(reachFromOtherFiles(finder.functions));
   finder.functions.set_union(reached);
   for (FunctionDecl* function : finder.functions)
     checkFunction(sema, *function, types);
@@ -192,7 +206,7 @@ ParsedUnit checkUnit(Sema& sema, ArrayRef<Decl*> declarations, const Clauses& cl
   for (FunctionDecl* entry : entries) {
     if (std::optional<ParsedKernel> kernel = describeKernel(*entry, types)) {
       if (isDevice)
-        checkLaunch(sema, *kernel, calls.reachFrom(*entry));
+        checkLaunch(sema, *kernel, calls.reachFrom(*entry), types.allowsAllIntegers());
       unit.kernels.push_back(std::move(*kernel));
     }
   }

@@ -107,7 +107,7 @@ private:
 
   void ExecuteAction() override {
     ParsedUnit unit = pass_.parse();
-    if (!pass_.failed() && !unit.kernels.empty() &&
+    if (!pass_.failed() && !(unit.kernels.empty() && unit.deviceDefinitions.empty()) &&
         pass_.compiler().getFrontendOpts().ProgramAction != clang::frontend::ParseSyntaxOnly)
       generateCode(unit);
     for (ParsedKernel& kernel : unit.kernels)

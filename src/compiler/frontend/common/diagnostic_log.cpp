@@ -25,9 +25,8 @@ std::string optionSuffix(Level level, const clang::Diagnostic& diagnostic) {
 }
 
 std::string lineOf(const clang::FullSourceLoc& location) {
-  clang::PresumedLoc place =
-      location.isValid() ? location.getFileLoc().getPresumedLoc() : clang::PresumedLoc();
-  return place.isValid() ? place.getFilename() + (":" + std::to_string(place.getLine())) : "";
+  SourcePosition place = positionOf(location);
+  return place.file.empty() ? "" : place.file + ":" + std::to_string(place.line);
 }
 
 std::string counted(unsigned count, const std::string& noun) {
@@ -76,7 +75,7 @@ void DiagnosticLog::renderGroups() {
         renderer.emitDiagnostic(note.location, note.level, note.text, note.ranges, note.fixes);
     }
     rendered_.push_back({lineOf(finding.location) + '\n' + finding.text, text, finding.level >= Level::Error,
-                         group.isFallback, group.repairs});
+                         group.isFallback, group.repairs, positionOf(finding.location)});
   }
 }
 
@@ -127,6 +126,12 @@ void DiagnosticPrinter::printTotals() const {
     return;
   llvm::errs() << (warnings_ ? counted(warnings_, "warning") : "") << (warnings_ && errors_ ? " and " : "")
                << (errors_ ? counted(errors_, "error") : "") << " generated.\n";
+}
+
+SourcePosition positionOf(const clang::FullSourceLoc& location) {
+  clang::PresumedLoc place =
+      location.isValid() ? location.getFileLoc().getPresumedLoc() : clang::PresumedLoc();
+  return place.isValid() ? SourcePosition{place.getFilename(), place.getLine(), place.getColumn()} : SourcePosition();
 }
 
 clang::QualType typeArgument(const clang::Diagnostic& diagnostic, unsigned index) {

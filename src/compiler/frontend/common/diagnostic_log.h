@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler/frontend/msvc/repairs.h"
+#include "compiler/kernel/kernel_source.h"
 
 #include <clang/Basic/Diagnostic.h>
 #include <clang/Basic/SourceLocation.h>
@@ -43,6 +44,7 @@ struct RenderedGroup {
   bool isError = false;
   bool isFallback = false;
   Repairs repairs;
+  SourcePosition position;
 };
 
 class Reworder {
@@ -95,6 +97,9 @@ private:
   unsigned errors_ = 0;
   unsigned warnings_ = 0;
 };
+
+/// Without a file if the location is in none.
+SourcePosition positionOf(const clang::FullSourceLoc& location);
 
 /// Null unless that argument is a type.
 clang::QualType typeArgument(const clang::Diagnostic& diagnostic, unsigned index);

@@ -26,7 +26,7 @@ struct ParsedKernel {
 
 struct ParsedUnit {
   std::vector<ParsedKernel> kernels;
-  std::vector<clang::Decl*> deviceDefinitions; ///< In the device pass, all that kernels may use.
+  std::vector<clang::Decl*> deviceDefinitions; ///< In the device pass, all that any file's kernels may use.
 };
 
 /// One object serves one pass.

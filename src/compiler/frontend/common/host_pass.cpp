@@ -3,6 +3,7 @@
 #include "compiler/frontend/common/backend_diagnostics.h"
 #include "compiler/frontend/common/device_pass.h"
 #include "compiler/frontend/common/kernel_linking.h"
+#include "compiler/linking/late_kernels.h"
 
 #include <clang/AST/GlobalDecl.h>
 #include <clang/CodeGen/BackendUtil.h>
@@ -84,6 +85,7 @@ private:
     if (gatherRepairs(findings, repairs_))
       return;
     printer_.print(findings);
+    pass_.rememberFirstError(findings);
     if (printer_.sawError())
       return;
     std::vector<KernelSource> kernels = matchKernels(unit, device);
@@ -92,13 +94,15 @@ private:
 
     llvm::Module& module = *getCodeGenerator()->GetModule();
     forwardLlvmDiagnostics(module.getContext(), compiler_.getDiagnostics());
-    std::vector<KernelSymbol> symbols = claimStubs(module, unit, kernels);
+    std::vector<KernelSymbol> symbols = claimStubs(module, unit, kernels, device);
     std::future<KernelCode> backend;
     if (!kernels.empty())
       backend = std::async(std::launch::async, [&] { return runBackend(device, kernels, options_); });
     runLlvm(module, compiler_.getCodeGenOpts(), clang::Backend_EmitNothing, nullptr);
     if (backend.valid() && !addKernels(module, backend.get(), symbols))
       return;
+    if (!record_.bitcode.empty())
+      embedRecord(module, record_);
     writeOutput(module, *output, !kernels.empty());
   }
 
@@ -132,15 +136,24 @@ private:
     return matched;
   }
 
-  /// Also drops the kernels that only unused inline functions launch.
+  /// Also drops the kernels that only unused inline functions launch, and leaves to the link those that call
+  /// into other files.
   std::vector<KernelSymbol> claimStubs(llvm::Module& module, const ParsedUnit& unit,
-                                       std::vector<KernelSource>& kernels) {
+                                       std::vector<KernelSource>& kernels, const DeviceCode& device) {
     std::vector<KernelSymbol> symbols;
+    if (device.module && exportsFunctions(*device.module))
+      startRecord(device);
     for (auto [parsed, kernel] : llvm::zip_equal(unit.kernels, kernels)) {
       auto nameOf = [&, entry = parsed.entry](clang::KernelReferenceKind kind) {
         return getCodeGenerator()->GetMangledName({entry, kind});
       };
-      if (llvm::Function* stub = module.getFunction(nameOf(clang::KernelReferenceKind::Stub))) {
+      llvm::Function* stub = module.getFunction(nameOf(clang::KernelReferenceKind::Stub));
+      if (stub != nullptr && callsAnotherFile(*device.module, kernel)) {
+        startRecord(device);
+        record_.kernels.push_back(kernel);
+        record_.kernels.back().symbol = lateKernelSymbol(record_);
+        replaceStub(*stub, record_.kernels.back().symbol);
+      } else if (stub != nullptr) {
         kernel.symbol = nameOf(clang::KernelReferenceKind::Kernel);
         symbols.push_back(replaceStub(*stub, kernel.symbol));
       }
@@ -150,13 +163,21 @@ private:
     return symbols;
   }
 
+  void startRecord(const DeviceCode& device) {
+    if (record_.bitcode.empty())
+      record_ = {options_, wantsDebugInfo(), {}, toBitcode(*device.module)};
+  }
+
+  bool wantsDebugInfo() const {
+    return compiler_.getCodeGenOpts().getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
+  }
+
   bool addKernels(llvm::Module& module, const KernelCode& code, const std::vector<KernelSymbol>& symbols) {
     for (const KernelDiagnostic& diagnostic : code.diagnostics)
       report(diagnostic);
     if (pass_.failed())
       return false;
-    bool wantsDebugInfo = compiler_.getCodeGenOpts().getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
-    linkKernels(module, code.bitcode, symbols, wantsDebugInfo);
+    linkKernels(module, code.bitcode, symbols, wantsDebugInfo());
     return true;
   }
 
@@ -187,6 +208,7 @@ private:
   const BackendOptions& options_;
   DiagnosticPrinter& printer_;
   Repairs& repairs_;
+  DeviceRecord record_;
 };
 
 } // namespace

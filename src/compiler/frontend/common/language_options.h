@@ -1,11 +1,14 @@
 // The options of reamp++ that change which programs it accepts.
 #pragma once
 
+#include <string>
+
 namespace reamp::compiler {
 
 struct LanguageOptions {
   bool visualCxx = false;   ///< --reamp-msvc
   bool allIntegers = false; ///< --reamp-all-integers
+  std::string codePage;     ///< -finput-charset
 };
 
 } // namespace reamp::compiler

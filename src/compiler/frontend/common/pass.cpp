@@ -1,6 +1,7 @@
 #include "compiler/frontend/common/pass.h"
 
 #include "compiler/frontend/msvc/preprocessing.h"
+#include "compiler/frontend/msvc/source_files.h"
 
 #include <clang/Lex/ExternalPreprocessorSource.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -38,7 +39,10 @@ void createFiles(clang::CompilerInstance& compiler, const LanguageOptions& langu
   if (language.visualCxx) {
     files = ignoringCase(std::move(files));
     hideVisualCxxMacrosFromSystemHeaders(compiler);
+    explainUncoveredHeaders(compiler);
   }
+  if (language.visualCxx || !language.codePage.empty())
+    files = decoding(std::move(files), language.codePage, compiler);
   compiler.createVirtualFileSystem(std::move(files));
 }
 
@@ -64,6 +68,12 @@ Pass::Pass(const KernelJob& job, std::shared_ptr<clang::CompilerInvocation> invo
   // The host pass reads every function too, and gives Clang's warnings.
   if (language.CUDAIsDevice)
     compiler_.getDiagnostics().setIgnoreAllWarnings(true);
+}
+
+void Pass::rememberFirstError(const std::vector<RenderedGroup>& findings) const {
+  auto first = std::ranges::find_if(findings, &RenderedGroup::isError);
+  if (first != findings.end() && job_.firstError->file.empty() && first->identity.find(" [C") == std::string::npos)
+    *job_.firstError = first->position;
 }
 
 ParsedUnit Pass::parse() {

@@ -18,6 +18,7 @@ struct KernelJob {
   DialectFactory makeDialect = nullptr;
   bool needsDevicePass = true;
   Repairs repairs{};
+  SourcePosition* firstError = nullptr; ///< Receives the place of the first error, unless that is against AMP's rules.
 };
 
 /// Sets how any pass, plain ones too, finds and reads its files.
@@ -30,6 +31,8 @@ public:
   Pass(const KernelJob& job, std::shared_ptr<clang::CompilerInvocation> invocation);
 
   ParsedUnit parse();
+
+  void rememberFirstError(const std::vector<RenderedGroup>& findings) const;
 
   bool failed() const { return compiler_.getDiagnostics().hasErrorOccurred(); }
   clang::CompilerInstance& compiler() { return compiler_; }

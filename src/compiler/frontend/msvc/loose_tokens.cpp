@@ -21,6 +21,35 @@ void mendVoidMain(TokenEditor& tokens, size_t name) {
   tokens.insertBefore(tokens.closingBracket(body), "} ( ) ;");
 }
 
+/// Adds a main that calls this wmain, which like main may end without a `return`.
+void addMain(TokenEditor& tokens, size_t name) {
+  size_t body = tokens.closingBracket(name + 1) + 1;
+  if (tokens[name + 1].isNot(tok::l_paren) || tokens[body].isNot(tok::l_brace))
+    return;
+  size_t end = tokens.closingBracket(body);
+  if (tokens[tokens[name - 1].is(tok::kw___cdecl) ? name - 2 : name - 1].isNot(tok::kw_void))
+    tokens.insertBefore(end, "return int ( ) ;");
+  tokens.insertBefore(end, "} int main ( int , char * * __words , char * * __variables ) { "
+                           "return __reamp_call_wmain ( wmain , __words , __variables ) ;");
+}
+
+/// Visual C++ ignores the request. Here it would put cout out of order with wcout and printf.
+void keepStreamsInStep(TokenEditor& tokens, size_t name) {
+  if (tokens[name + 1].is(tok::l_paren) && tokens[name + 2].isNot(tok::r_paren))
+    tokens.insertBefore(name + 2, "true ||");
+}
+
+/// `for each (int x in range)` is a range-based loop.
+void mendForEach(TokenEditor& tokens, size_t each) {
+  for (size_t position = each + 4, end = tokens.closingBracket(each + 1); position < end; ++position) {
+    if (tokens.isWord(position, "in")) {
+      tokens.erase(each, each);
+      tokens.insertBefore(position, ":");
+      return tokens.erase(position, position);
+    }
+  }
+}
+
 /// Visual C++ declares it in the global namespace. Clang would take it for a class of its own.
 void qualifyTypeInfo(TokenEditor& tokens, size_t name) {
   const Token& before = tokens[name - 1];
@@ -93,12 +122,14 @@ void rewriteVisualCxx(TokenEditor& tokens) {
     depth += int{token.is(tok::l_brace)} - int{token.is(tok::r_brace)};
     if (token.is(tok::kw_enum) && !sources.isInSystemHeader(token.getLocation()))
       castEnumerators(tokens, position);
+    if (token.is(tok::kw_for) && tokens.isWord(position + 1, "each") && tokens[position + 2].is(tok::l_paren))
+      mendForEach(tokens, position + 1);
     if (token.isNot(tok::identifier))
       continue;
     bool definesClass = tokens[position - 1].isOneOf(tok::kw_class, tok::kw_struct) &&
                         tokens[position + 1].isOneOf(tok::colon, tok::l_brace);
     StringRef name = token.getIdentifierInfo()->getName();
-    if (!definesClass && name != "main" && name != "type_info" && name != "exception")
+    if (!definesClass && !llvm::is_contained({"main", "wmain", "sync_with_stdio", "type_info", "exception"}, name))
       continue;
     if (sources.isInSystemHeader(token.getLocation())) {
       if (definesClass)
@@ -107,6 +138,10 @@ void rewriteVisualCxx(TokenEditor& tokens) {
       ownClasses.insert(token.getIdentifierInfo());
     } else if (name == "main" && depth == 0) {
       mendVoidMain(tokens, position);
+    } else if (name == "wmain" && depth == 0) {
+      addMain(tokens, position);
+    } else if (name == "sync_with_stdio") {
+      keepStreamsInStep(tokens, position);
     } else if (name == "type_info") {
       qualifyTypeInfo(tokens, position);
     } else if (name == "exception") {

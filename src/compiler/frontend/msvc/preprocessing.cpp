@@ -1,66 +1,57 @@
 #include "compiler/frontend/msvc/preprocessing.h"
 
+#include "compiler/frontend/common/diagnostic_log.h"
+#include "compiler/messages/messages.h"
+
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/Preprocessor.h>
-#include <llvm/Support/Path.h>
-
-#include <map>
+#include <llvm/ADT/StringExtras.h>
 
 namespace reamp::compiler {
 namespace {
 
 using namespace clang;
 
-constexpr StringRef kHiddenMacros[] = {"_MSC_VER", "_MSC_FULL_VER", "_MSC_EXTENSIONS", "min", "max"};
+constexpr StringRef kHiddenMacros[] = {"_MSC_VER", "_MSC_FULL_VER", "_MSC_EXTENSIONS", "_WIN32", "_WIN64", "WIN32",
+  "WIN64", "_WINDOWS", "_M_X64", "_M_AMD64", "_M_ARM64", "min", "max"};
 
-class CaseBlindFiles : public llvm::vfs::ProxyFileSystem {
+/// Each list has the beginnings of names, in lower case.
+constexpr std::pair<StringRef, StringRef> kUncoveredHeaders[] = {
+    {"Windows' graphical interface",
+     "afx commctrl. commdlg. d2d1 d3d9 d3d10 d3d12 d3dcompiler. d3dx ddraw. dinput. dshow. dsound. dwmapi. dwrite "
+     "dxut gdiplus mfapi. mfidl. mfreadwrite. richedit. shellapi. shlobj. shobjidl. uxtheme. vfw. wincodec "
+     "windowsx. xaudio2 xinput."},
+    {"COM", "agile. atl collection. combaseapi. comdef. comip. comutil. initguid. oaidl. objbase. objidl. ocidl. ole2. "
+            "oleauto. olectl. roapi. unknwn. wbemidl. winrt/ wrl. wrl/ wrl\\"},
+    {"the Asynchronous Agents Library", "agents."},
+    {".NET", "gcroot. metahost. msclr/ msclr\\ mscoree. vcclr."}};
+
+class UncoveredHeaders : public PPCallbacks {
 public:
-  using ProxyFileSystem::ProxyFileSystem;
+  explicit UncoveredHeaders(Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
 
-  llvm::ErrorOr<llvm::vfs::Status> status(const Twine& path) override {
-    llvm::ErrorOr<llvm::vfs::Status> found = ProxyFileSystem::status(path);
-    if (found)
-      return found;
-    std::string name = path.str();
-    found = ProxyFileSystem::status(correct(name));
-    return found ? llvm::vfs::Status::copyWithNewName(*found, name) : found;
+  bool FileNotFound(StringRef name) override { return !ownerOf(name).empty(); }
+
+  void InclusionDirective(SourceLocation, const Token&, StringRef name, bool, CharSourceRange range,
+                          OptionalFileEntryRef file, StringRef, StringRef, const Module*, bool,
+                          SrcMgr::CharacteristicKind) override {
+    if (StringRef owner = file ? "" : ownerOf(name); !owner.empty())
+      reportText(preprocessor_.getDiagnostics(), DiagnosticsEngine::Fatal, range.getBegin(),
+                 messageText(Message::UncoveredHeader, {name.str(), owner.str()}));
   }
-
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine& path) override {
-    auto file = ProxyFileSystem::openFileForRead(path);
-    return file ? std::move(file) : ProxyFileSystem::openFileForRead(correct(path.str()));
-  }
-
-  bool exists(const Twine& path) override { return static_cast<bool>(status(path)); }
 
 private:
-  std::string correct(StringRef path) {
-    llvm::SmallString<256> corrected;
-    for (StringRef part : llvm::make_range(llvm::sys::path::begin(path), llvm::sys::path::end(path))) {
-      const std::vector<std::string>& names = namesIn(corrected.empty() ? "." : std::string(corrected));
-      auto match = llvm::find(names, part);
-      if (match == names.end())
-        match = llvm::find_if(names, [&](StringRef name) { return name.equals_insensitive(part); });
-      llvm::sys::path::append(corrected, match != names.end() ? StringRef(*match) : part);
-    }
-    return std::string(corrected);
+  static StringRef ownerOf(StringRef name) {
+    for (auto [owner, beginnings] : kUncoveredHeaders)
+      for (StringRef beginning : llvm::split(beginnings, ' '))
+        if (name.starts_with_insensitive(beginning))
+          return owner;
+    return "";
   }
 
-  const std::vector<std::string>& namesIn(const std::string& folder) {
-    auto [known, isNew] = folders_.try_emplace(folder);
-    if (!isNew)
-      return known->second;
-    std::error_code error;
-    for (auto entry = dir_begin(folder, error); !error && entry != llvm::vfs::directory_iterator();
-         entry.increment(error))
-      known->second.emplace_back(llvm::sys::path::filename(entry->path()));
-    llvm::sort(known->second);
-    return known->second;
-  }
-
-  std::map<std::string, std::vector<std::string>> folders_;
+  Preprocessor& preprocessor_;
 };
 
 class MacroHider : public PPCallbacks {
@@ -100,21 +91,31 @@ private:
 };
 
 /// The one way to reach the preprocessor of any action as soon as it exists.
-class MacroHiderInstaller : public DependencyCollector {
+class WatcherInstaller : public DependencyCollector {
+public:
+  explicit WatcherInstaller(WatcherFactory makeWatcher) : makeWatcher_(std::move(makeWatcher)) {}
+
+private:
   void attachToPreprocessor(Preprocessor& preprocessor) override {
-    preprocessor.addPPCallbacks(std::make_unique<MacroHider>(preprocessor));
+    preprocessor.addPPCallbacks(makeWatcher_(preprocessor));
   }
   void attachToASTReader(ASTReader&) override {}
+
+  WatcherFactory makeWatcher_;
 };
 
 } // namespace
 
-IntrusiveRefCntPtr<llvm::vfs::FileSystem> ignoringCase(IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
-  return llvm::makeIntrusiveRefCnt<CaseBlindFiles>(std::move(files));
+void watchPreprocessor(CompilerInstance& compiler, WatcherFactory makeWatcher) {
+  compiler.addDependencyCollector(std::make_shared<WatcherInstaller>(std::move(makeWatcher)));
 }
 
 void hideVisualCxxMacrosFromSystemHeaders(CompilerInstance& compiler) {
-  compiler.addDependencyCollector(std::make_shared<MacroHiderInstaller>());
+  watchPreprocessor(compiler, std::make_unique<MacroHider, Preprocessor&>);
+}
+
+void explainUncoveredHeaders(CompilerInstance& compiler) {
+  watchPreprocessor(compiler, std::make_unique<UncoveredHeaders, Preprocessor&>);
 }
 
 } // namespace reamp::compiler

@@ -1,17 +1,23 @@
-// How the Visual C++ mode changes the preprocessor's view of files and macros.
+// How the Visual C++ mode changes the preprocessor's view of macros and of missing headers.
 #pragma once
 
-#include <llvm/Support/VirtualFileSystem.h>
+#include <functional>
+#include <memory>
 
 namespace clang {
 class CompilerInstance;
-}
+class PPCallbacks;
+class Preprocessor;
+} // namespace clang
 
 namespace reamp::compiler {
 
-/// Where no file has a name exactly, this finds one whose name differs only in the case of ASCII letters.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-ignoringCase(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files);
+using WatcherFactory = std::function<std::unique_ptr<clang::PPCallbacks>(clang::Preprocessor& preprocessor)>;
+
+void watchPreprocessor(clang::CompilerInstance& compiler, WatcherFactory makeWatcher);
+
+/// A missing header of Windows' GUI, of COM or of .NET gets a message that says so.
+void explainUncoveredHeaders(clang::CompilerInstance& compiler);
 
 /// The system's libraries were not built for Visual C++, and their headers must not take this compiler for
 /// it. Nor can they bear the min and max of <windows.h>.

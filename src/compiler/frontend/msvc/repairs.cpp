@@ -63,6 +63,34 @@ void makeRvalueReference(TokenEditor& tokens, size_t variable) {
   }
 }
 
+bool isInCHeader(const SourceManager& sources, SourceLocation place) {
+  if (place.isInvalid() || !sources.isInSystemHeader(place))
+    return false;
+  StringRef file = sources.getFilename(sources.getExpansionLoc(place));
+  return !file.contains("/c++/") && !file.contains("include/reamp/");
+}
+
+/// Renames it in the C library's headers, unless the C++ library shows it to be a standard name.
+void hideName(TokenEditor& tokens, const Token& declared) {
+  if (declared.isNot(tok::identifier))
+    return;
+  const SourceManager& sources = tokens.preprocessor().getSourceManager();
+  std::vector<size_t> uses;
+  for (size_t position = 0; position < tokens.size(); ++position) {
+    const Token& token = tokens[position];
+    if (token.isNot(tok::identifier) || token.getIdentifierInfo() != declared.getIdentifierInfo())
+      continue;
+    if (isInCHeader(sources, token.getLocation()))
+      uses.push_back(position);
+    else if (tokens[position - 2].is(tok::kw_using) && sources.isInSystemHeader(token.getLocation()))
+      return;
+  }
+  IdentifierInfo* hidden =
+      tokens.preprocessor().getIdentifierInfo("__reamp_hidden_" + declared.getIdentifierInfo()->getName().str());
+  for (size_t position : uses)
+    tokens.rename(position, *hidden);
+}
+
 } // namespace
 
 void suggestRepairs(const Diagnostic& diagnostic, SourceLocation finding, Repairs& repairs) {
@@ -99,6 +127,14 @@ void suggestRepairs(const Diagnostic& diagnostic, SourceLocation finding, Repair
     if (diagnostic.getRawArg(3) == 0 && diagnostic.getRawArg(5) == 0)
       add(finding, Repair::LvalueArgument, diagnostic.getRawArg(4));
     return;
+  case diag::note_previous_definition:
+  case diag::note_previous_declaration:
+  case diag::note_ambiguous_candidate:
+    for (const SourceManager& sources = diagnostic.getSourceManager();
+         SourceLocation place : {diagnostic.getLocation(), finding})
+      if (isInCHeader(sources, place))
+        repairs.insert({place.getRawEncoding(), Repair::HiddenName, 0, sources.isLoadedSourceLocation(place)});
+    return;
   default:
     return;
   }
@@ -115,6 +151,8 @@ void applyRepairs(TokenEditor& tokens, const Repairs& repairs) {
         wrapVariadicArgument(tokens, position);
       else if (repair->kind == Repair::LvalueVariable)
         makeRvalueReference(tokens, position);
+      else if (repair->kind == Repair::HiddenName)
+        hideName(tokens, Token(tokens[position]));
       else if (repair->kind == Repair::Initializer)
         tokens.insertBefore(position + 1, "{ }");
       else if (repair->kind == Repair::CloseLvalue)

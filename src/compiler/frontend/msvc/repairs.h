@@ -1,5 +1,6 @@
 // Some of Visual C++'s leniency depends on types: a missing `typename` or `template`, a temporary bound to
-// a reference that is not const, a const object without an initializer, and an object passed through `...`.
+// a reference that is not const, a const object without an initializer, an object passed through `...`, and
+// a name such as y1 that only this system's C library takes for itself.
 // Clang's errors say where, so the file is compiled again with tokens added.
 #pragma once
 
@@ -24,7 +25,8 @@ struct Repair {
     LvalueArgument,
     LvalueVariable,
     Initializer,
-    VariadicArgument
+    VariadicArgument,
+    HiddenName
   };
 
   clang::SourceLocation::UIntTy place = 0; ///< Each pass gives a token the same location, each time.

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <concrt.h>
+#include <oneapi/tbb/concurrent_vector.h>
+
+namespace Concurrency {
+using tbb::concurrent_vector;
+}

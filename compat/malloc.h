@@ -1,0 +1,5 @@
+#pragma once
+
+#include_next <malloc.h>
+
+#include <stdlib.h>

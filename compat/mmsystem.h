@@ -1,0 +1,4 @@
+// Only its clock.
+#pragma once
+
+#include <windows.h>

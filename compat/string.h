@@ -1,0 +1,5 @@
+#pragma once
+
+#include_next <string.h>
+
+#include <wchar.h>

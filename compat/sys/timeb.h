@@ -1,0 +1,5 @@
+#pragma once
+
+#include_next <sys/timeb.h>
+
+#include <time.h>

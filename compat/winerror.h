@@ -1,0 +1,3 @@
+#pragma once
+
+#include <reamp_msvc/win32/errors.h>

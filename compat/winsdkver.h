@@ -1,0 +1,3 @@
+#pragma once
+
+#define _WIN32_WINNT_MAXVER 0x0A00

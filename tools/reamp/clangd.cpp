@@ -1,0 +1,2 @@
+#include "commands.h"
+namespace reamp::tool { void printClangdSettings(Arguments) {} }
