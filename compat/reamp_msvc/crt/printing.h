@@ -29,5 +29,5 @@
 __REAMP_PRINTING_FUNCTIONS(char, )
 __REAMP_PRINTING_FUNCTIONS(wchar_t, w)
 
-__REAMP_ALIAS(vsnprintf_s, _vsnprintf_s, _vsnprintf_s);
+__REAMP_C int vsnprintf_s(char*, size_t, size_t, const char*, __reamp_va_list) __asm__("_vsnprintf_s");
 __REAMP_ARRAY_OVERLOAD(vsnprintf_s)
