@@ -1,9 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
 list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}/cmake")
 include(DefaultTools)
 
-project(Reamp VERSION 0.1.0 LANGUAGES C CXX)
+project(Reamp VERSION 0.1.0 DESCRIPTION "A compiler and runtime for C++ AMP" LANGUAGES C CXX)
 
 option(REAMP_BUILD_TESTS "Build the tests" OFF)
 option(REAMP_BUILD_OTHER_HOSTS "Build the runtime for the hosts in cmake/OtherHosts.cmake too" OFF)
@@ -27,6 +32,7 @@ add_subdirectory(src/compiler)
 add_subdirectory(src/project)
 add_subdirectory(tools/reamp-build)
 add_subdirectory(tools/reamp++)
+include(Install)
 
 include(AmpProgram)
 add_subdirectory(examples)

@@ -5,5 +5,6 @@
 #ifdef NDEBUG
 #define assert(...) ((void)0)
 #else
-#define assert(condition, ...) ((condition) ? (void)0 : __assert_fail(#condition, __FILE__, __LINE__, __func__))
+#define assert(condition, ...)                                                                               \
+  ((condition) ? (void)0 : __assert_fail(#condition, __FILE__, __LINE__, __func__))
 #endif

@@ -6,8 +6,9 @@
 
 #ifdef _DEBUG
 #define _ASSERT(condition)                                                                                   \
-  ((condition) ? (void)0                                                                                     \
-               : (fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #condition), abort()))
+  ((condition)                                                                                               \
+       ? (void)0                                                                                             \
+       : (fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #condition), abort()))
 #else
 #define _ASSERT(condition) ((void)0)
 #endif

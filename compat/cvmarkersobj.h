@@ -1,4 +1,5 @@
-// Markers for Visual Studio's Concurrency Visualizer. As on Windows when it is not running, nothing is recorded.
+// Markers for Visual Studio's Concurrency Visualizer. As on Windows when it is not running, nothing is
+// recorded.
 #pragma once
 
 #include <windows.h>

@@ -37,7 +37,8 @@ Task create_task(Function function, cancellation_token token = cancellation_toke
 }
 
 template <class T>
-task<T> create_task(const task_completion_event<T>& event, cancellation_token token = cancellation_token::none()) {
+task<T> create_task(const task_completion_event<T>& event,
+                    cancellation_token token = cancellation_token::none()) {
   return task<T>(event, token);
 }
 
@@ -82,7 +83,9 @@ struct joined {
       values.push_back(part.get());
     return values;
   }
-  static std::pair<T, std::size_t> first(const task<T>& done, std::size_t place) { return {done.get(), place}; }
+  static std::pair<T, std::size_t> first(const task<T>& done, std::size_t place) {
+    return {done.get(), place};
+  }
 };
 
 template <class T>

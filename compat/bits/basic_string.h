@@ -4,7 +4,8 @@
 #include <ext/string_conversions.h>
 
 namespace std {
-extern "C" int __reamp_glibc_vswprintf(wchar_t*, size_t, const wchar_t*, __builtin_va_list) __asm__("vswprintf");
+extern "C" int __reamp_glibc_vswprintf(wchar_t*, size_t, const wchar_t*,
+                                       __builtin_va_list) __asm__("vswprintf");
 }
 
 #define vswprintf __reamp_glibc_vswprintf

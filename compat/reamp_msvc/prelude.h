@@ -90,7 +90,8 @@ _Result __reamp_pass_words(_Result (*__wmain)(), int, __reamp_words, __reamp_wor
   return __wmain();
 }
 template <class _Result, class _Words>
-_Result __reamp_pass_words(_Result (*__wmain)(int, _Words), int __count, __reamp_words __words, __reamp_words) {
+_Result __reamp_pass_words(_Result (*__wmain)(int, _Words), int __count, __reamp_words __words,
+                           __reamp_words) {
   return __wmain(__count, __words);
 }
 template <class _Result, class _Words, class _Variables>

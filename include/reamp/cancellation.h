@@ -48,7 +48,9 @@ public:
     state_->callbacks.remove(registration.callback_.lock());
   }
 
-  friend bool operator==(const cancellation_token& a, const cancellation_token& b) { return a.state_ == b.state_; }
+  friend bool operator==(const cancellation_token& a, const cancellation_token& b) {
+    return a.state_ == b.state_;
+  }
   friend bool operator!=(const cancellation_token& a, const cancellation_token& b) { return !(a == b); }
 
 private:

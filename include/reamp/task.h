@@ -93,7 +93,9 @@ public:
     }
   }
 
-  bool is_done() const { return shared().result().wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
+  bool is_done() const {
+    return shared().result().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  }
 
   // Only a continuation that takes the value inherits this task's token.
   template <class Function,

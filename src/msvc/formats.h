@@ -28,13 +28,13 @@ inline Directive takeDirective(std::string_view& format, bool isWideFunction) {
   directive.before = take(format.find('%'));
   take(1);
   directive.options = take(format.find_first_not_of("-+ #0123456789.*$'"));
-  const std::string size = take(format.starts_with("I64") || format.starts_with("I32")
-                                    ? 3
-                                    : format.find_first_not_of("hlLwIzjt"));
+  const std::string size =
+      take(format.starts_with("I64") || format.starts_with("I32") ? 3 : format.find_first_not_of("hlLwIzjt"));
   const char conversion = take(1)[0];
   const bool isOtherWidth = conversion == 'S' || conversion == 'C';
   directive.conversion = isOtherWidth ? static_cast<char>(conversion - 'A' + 'a') : conversion;
-  directive.isPlainLong = size == "l" && std::string_view("diouxX").find(conversion) != std::string_view::npos;
+  directive.isPlainLong =
+      size == "l" && std::string_view("diouxX").find(conversion) != std::string_view::npos;
   if (directive.isText())
     directive.size = size == "l" || size == "w" || (size != "h" && isWideFunction != isOtherWidth) ? "l" : "";
   else

@@ -44,7 +44,8 @@ inline void controlTerminal(const std::string& sequence) {
 /// In Windows' attributes blue is the lowest bit, and in a terminal's colours red is.
 inline void setColours(unsigned attributes) {
   auto code = [](unsigned colour, unsigned first) {
-    return std::to_string(first + (colour & 8 ? 60 : 0) + ((colour & 1) << 2 | (colour & 2) | (colour & 4) >> 2));
+    return std::to_string(first + (colour & 8 ? 60 : 0) +
+                          ((colour & 1) << 2 | (colour & 2) | (colour & 4) >> 2));
   };
   const unsigned text = attributes & 15;
   const unsigned background = attributes >> 4 & 15;

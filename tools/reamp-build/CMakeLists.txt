@@ -4,4 +4,3 @@ reamp_compile_together(reamp_build)
 target_link_libraries(reamp_build PRIVATE reamp_project)
 set_target_properties(reamp_build PROPERTIES OUTPUT_NAME reamp-build
                                              RUNTIME_OUTPUT_DIRECTORY "${REAMP_LIBRARY_DIR}/reamp")
-install(TARGETS reamp_build DESTINATION lib/reamp)

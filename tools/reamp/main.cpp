@@ -34,7 +34,8 @@ void printUsage(std::ostream& out) {
 void run(Arguments arguments) {
   if (arguments.empty())
     throw UsageError("a command is missing");
-  if (arguments.front() == "-h" || (arguments.front() != "build" && std::ranges::count(arguments, "--help") != 0))
+  if (arguments.front() == "-h" ||
+      (arguments.front() != "build" && std::ranges::count(arguments, "--help") != 0))
     return printUsage(std::cout);
   if (arguments.front() == "--version") {
     std::cout << "reamp " << reamp_release() << '\n';

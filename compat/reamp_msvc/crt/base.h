@@ -24,7 +24,7 @@ typedef __builtin_va_list __reamp_va_list;
 #if defined(__cplusplus) && defined(__REAMP_MSVC__)
 #define __REAMP_ARRAY_OVERLOAD(name)                                                                         \
   extern "C++" template <class _Char, size_t _Size, class... _Rest>                                          \
-  auto name(_Char (&__to)[_Size], _Rest... __rest)                                                           \
+  auto name(_Char(&__to)[_Size], _Rest... __rest)                                                            \
       -> decltype(::name(+__to, _Size, __reamp_vararg(__rest, 0)...)) {                                      \
     return ::name(+__to, _Size, __reamp_vararg(__rest, 0)...);                                               \
   }

@@ -22,7 +22,7 @@
 #if defined(__cplusplus) && defined(__REAMP_MSVC__)
 #define __REAMP_DIGITS_OVERLOAD(name)                                                                        \
   extern "C++" template <class _Number, class _Char, size_t _Size>                                           \
-  errno_t name(_Number __number, _Char (&__to)[_Size], int __radix) {                                        \
+  errno_t name(_Number __number, _Char(&__to)[_Size], int __radix) {                                         \
     return name(__number, +__to, _Size, __radix);                                                            \
   }
 #else

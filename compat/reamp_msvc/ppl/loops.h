@@ -14,8 +14,8 @@ struct partitioner {
 };
 
 template <class Iterator>
-using is_random_access =
-    std::is_convertible<typename std::iterator_traits<Iterator>::iterator_category, std::random_access_iterator_tag>;
+using is_random_access = std::is_convertible<typename std::iterator_traits<Iterator>::iterator_category,
+                                             std::random_access_iterator_tag>;
 
 // Gives any element's iterator in constant time, which for a list takes a table.
 template <class Iterator, bool = is_random_access<Iterator>::value>
@@ -85,8 +85,9 @@ void parallel_for_each(Iterator first, Iterator last, const Function& function,
 template <class... Functions>
 void parallel_invoke(const Functions&... functions) {
   const std::function<void()> jobs[] = {std::cref(functions)...};
-  Concurrency::parallel_for_each(std::begin(jobs), std::end(jobs), [](const std::function<void()>& job) { job(); },
-                                 simple_partitioner(1));
+  Concurrency::parallel_for_each(
+      std::begin(jobs), std::end(jobs), [](const std::function<void()>& job) { job(); },
+      simple_partitioner(1));
 }
 
 template <class Input, class Output, class Function>
@@ -107,8 +108,8 @@ Output parallel_transform(Input first, Input last, Other other, Output result, c
   const reamp_detail::positions<Input> left(first, count);
   const reamp_detail::positions<Other> right(other, count);
   const reamp_detail::positions<Output> to(result, count);
-  reamp_detail::for_each_place(count, parts,
-                               [&](std::size_t place) { *to[place] = function(*left[place], *right[place]); });
+  reamp_detail::for_each_place(
+      count, parts, [&](std::size_t place) { *to[place] = function(*left[place], *right[place]); });
   return to[count];
 }
 
@@ -123,7 +124,8 @@ Value parallel_reduce(Iterator first, Iterator last, const Value& identity, cons
   const reamp_detail::positions<Iterator> at(first, count);
   std::vector<part> parts(count == 0 ? 1 : count < 256 ? count : 256, part{identity});
   reamp_detail::for_each_place(count == 0 ? 0 : parts.size(), simple_partitioner(1), [&](std::size_t place) {
-    parts[place].value = reduce(at[count * place / parts.size()], at[count * (place + 1) / parts.size()], identity);
+    parts[place].value =
+        reduce(at[count * place / parts.size()], at[count * (place + 1) / parts.size()], identity);
   });
   for (std::size_t place = 1; place < parts.size(); ++place)
     parts[0].value = join(parts[0].value, parts[place].value);
@@ -136,7 +138,9 @@ Value parallel_reduce(Iterator first, Iterator last, const typename std::decay<V
                       Join join = Join()) {
   return Concurrency::parallel_reduce(
       first, last, identity,
-      [&](Iterator begin, Iterator end, const Value& start) { return std::accumulate(begin, end, start, join); },
+      [&](Iterator begin, Iterator end, const Value& start) {
+        return std::accumulate(begin, end, start, join);
+      },
       join);
 }
 

@@ -39,7 +39,9 @@ public:
     va_end(pairs);
   }
 
-  unsigned GetPolicyValue(PolicyElementKey key) const { return values_.count(key) != 0 ? values_.at(key) : 0; }
+  unsigned GetPolicyValue(PolicyElementKey key) const {
+    return values_.count(key) != 0 ? values_.at(key) : 0;
+  }
 
   unsigned SetPolicyValue(PolicyElementKey key, unsigned value) {
     std::swap(values_[key], value);

@@ -9,7 +9,8 @@ namespace Concurrency {
 namespace reamp_detail {
 
 // Shares out [0, count) in ranges. With a `grain`, they have about that size. Throws what `body` throws.
-void share_out(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& body);
+void share_out(std::size_t count, std::size_t grain,
+               const std::function<void(std::size_t, std::size_t)>& body);
 
 class job_group {
 public:

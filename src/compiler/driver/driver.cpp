@@ -4,6 +4,7 @@
 #include "compiler/driver/linker.h"
 #include "compiler/driver/mode_advice.h"
 #include "compiler/driver/runtime_library.h"
+#include "compiler/driver/visual_cxx_options.h"
 #include "compiler/frontend/compile_job.h"
 
 #include <clang/Basic/Diagnostic.h>
@@ -32,37 +33,9 @@ fs::path ownProgram(const char* programName) {
   return llvm::sys::fs::getMainExecutable(programName, &addressInProgram);
 }
 
-/// Visual C++ 2015 as far as Clang can imitate it. The rest is in the front end and in compat/.
-constexpr const char* kVisualCxxOptions[] = {
-    "-fms-compatibility",
-    "-fms-extensions",
-    "-fms-compatibility-version=19.00",
-    "-fms-define-stdc",
-    "-fdelayed-template-parsing",
-    "-foperator-names",
-    "-fgnuc-version=4.2.1",
-    "-D_WIN32",
-    "-D_WIN64",
-    // Its optimiser exploits none of these.
-    "-fno-strict-aliasing",
-    "-fno-strict-return",
-    "-fwrapv",
-    "-Wno-microsoft",
-    "-Wno-c++11-narrowing",
-    "-Wno-address-of-temporary",
-    "-Wno-invalid-token-paste",
-    "-Wno-register",
-    "-Wno-deprecated-declarations",
-    "-Wno-format",
-    "-Wno-ignored-attributes",
-    "-Wno-reserved-user-defined-literal",
-    "-Wno-writable-strings",
-    "-Wno-dynamic-exception-spec",
-    "-Wno-unknown-pragmas",
-    "-Wno-ignored-pragmas",
-    "-Wno-nonportable-include-path",
-    "-Wno-delayed-template-parsing-in-cxx20",
-};
+fs::path prefixOf(const fs::path& program) {
+  return program.parent_path().parent_path();
+}
 
 /// The user's arguments come last, so that they can override these.
 std::vector<const char*> clangCommand(const CommandLine& command, const CompileOptions& options) {
@@ -75,7 +48,7 @@ std::vector<const char*> clangCommand(const CommandLine& command, const CompileO
                                  "-Wno-ignored-optimization-argument"};
   if (command.language.visualCxx) {
     llvm::append_range(words, kVisualCxxOptions);
-    words.insert(words.end(), {"-isystem", options.compatFolder.c_str()});
+    words.insert(words.end(), {"-D_WIN32", "-D_WIN64", "-isystem", options.compatFolder.c_str()});
     if (!command.namesStandard)
       words.push_back("-std=gnu++14");
   }
@@ -125,8 +98,9 @@ Command* findFinalLink(Compilation& compilation) {
 void prepareLink(Compilation& compilation, Command& link, const fs::path& runtime, const fs::path& program) {
   std::vector<std::string> arguments{kLinkerOption, link.getExecutable()};
   llvm::append_range(arguments, link.getArguments());
+  linkStandIns(arguments, prefixOf(program), compilation.getDefaultToolChain().getTriple());
   if (fs::exists(runtime))
-    linkRuntime(arguments, runtime, compilation.getDefaultToolChain().getTriple());
+    linkRuntime(arguments, runtime);
   link.replaceExecutable(compilation.getArgs().MakeArgString(program.string()));
   llvm::opt::ArgStringList saved;
   for (const std::string& argument : arguments)
@@ -135,7 +109,7 @@ void prepareLink(Compilation& compilation, Command& link, const fs::path& runtim
 }
 
 int compileAndLink(const CommandLine& command, const fs::path& program, SourcePosition& firstError) {
-  const fs::path prefix = program.parent_path().parent_path();
+  const fs::path prefix = prefixOf(program);
   CompileOptions options{.backend = command.backend,
                          .language = command.language,
                          .includeFolder = prefix / "include",
@@ -178,14 +152,20 @@ int compileAndLink(const CommandLine& command, const fs::path& program, SourcePo
   return status != 0 || !failures.empty() ? 1 : 0;
 }
 
+int linkForOtherCompiler(std::span<const char* const> arguments) {
+  std::vector<std::string> words = withResponseFiles({arguments.begin() + 1, arguments.end()});
+  linkStandIns(words, prefixOf(ownProgram(arguments[0])), llvm::Triple(llvm::sys::getDefaultTargetTriple()));
+  return runLinker(linkerBehind(arguments[0]), words);
+}
+
 } // namespace
 
 int runDriver(std::span<const char* const> arguments) {
   clang::noteBottomOfStack();
   try {
     initializeTargets();
-    if (fs::path name = arguments[0]; name.stem() == "ld")
-      return runLinker(linkerBehind(name), {arguments.begin() + 1, arguments.end()});
+    if (fs::path(arguments[0]).stem() == "ld")
+      return linkForOtherCompiler(arguments);
     CommandLine command = parseCommandLine(arguments.subspan(1));
     if (!command.linker.empty())
       return runLinker(command.linker, command.clangArguments);
@@ -200,7 +180,8 @@ int runDriver(std::span<const char* const> arguments) {
     const fs::path program = ownProgram(arguments[0]);
     SourcePosition firstError;
     int status = compileAndLink(command, program, firstError);
-    if (status != 0 && !command.language.visualCxx && visualCxxModeCures(firstError, program, arguments.subspan(1)))
+    if (status != 0 && !command.language.visualCxx &&
+        visualCxxModeCures(firstError, program, arguments.subspan(1)))
       llvm::errs() << firstError.file << ':' << firstError.line << ':' << firstError.column
                    << ": note: this is accepted with --reamp-msvc, the mode for Visual C++ code\n";
     return status;

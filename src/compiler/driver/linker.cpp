@@ -35,14 +35,6 @@ private:
   std::list<llvm::FileRemover> removers_;
 };
 
-std::vector<std::string> withResponseFiles(const std::vector<std::string>& arguments) {
-  llvm::BumpPtrAllocator storage;
-  llvm::SmallVector<const char*> words(llvm::map_range(arguments, std::mem_fn(&std::string::c_str)));
-  llvm::consumeError(
-      llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(words));
-  return {words.begin(), words.end()};
-}
-
 std::string responseFileOf(const std::vector<std::string>& words) {
   std::string text;
   for (const std::string& word : words) {
@@ -80,9 +72,21 @@ int execute(const std::string& linker, const std::vector<std::string>& arguments
 
 } // namespace
 
+std::vector<std::string> withResponseFiles(const std::vector<std::string>& arguments) {
+  llvm::BumpPtrAllocator storage;
+  llvm::SmallVector<const char*> words(llvm::map_range(arguments, std::mem_fn(&std::string::c_str)));
+  llvm::consumeError(
+      llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(words));
+  return {words.begin(), words.end()};
+}
+
+bool isPartialLink(const std::vector<std::string>& arguments) {
+  return llvm::is_contained(arguments, "-r") || llvm::is_contained(arguments, "--relocatable");
+}
+
 std::string linkerBehind(const std::filesystem::path& link) {
-  std::string folders =
-      llvm::sys::Process::GetEnv("COMPILER_PATH").value_or("") + ":" + llvm::sys::Process::GetEnv("PATH").value_or("");
+  std::string folders = llvm::sys::Process::GetEnv("COMPILER_PATH").value_or("") + ":" +
+                        llvm::sys::Process::GetEnv("PATH").value_or("");
   for (llvm::StringRef folder : llvm::split(folders, ':')) {
     std::filesystem::path candidate = folder.str() / link.filename();
     std::error_code ignored;
@@ -95,12 +99,13 @@ std::string linkerBehind(const std::filesystem::path& link) {
 
 int runLinker(const std::string& linker, const std::vector<std::string>& arguments) {
   std::vector<std::string> words = withResponseFiles(arguments);
-  bool isPartial = llvm::is_contained(words, "-r") || llvm::is_contained(words, "--relocatable");
-  std::vector<LinkedRecord> records = isPartial ? std::vector<LinkedRecord>() : findRecords(words);
+  std::vector<LinkedRecord> records = isPartialLink(words) ? std::vector<LinkedRecord>() : findRecords(words);
   std::vector<LateObject> objects = buildLateKernels(records);
 
   // A fault in a library's kernel matters only if the program turns out to use that member.
-  auto isDoubtful = [](const LateObject& object) { return object.bytes.empty() && object.source->isInArchive; };
+  auto isDoubtful = [](const LateObject& object) {
+    return object.bytes.empty() && object.source->isInArchive;
+  };
   bool failed = false;
   for (const LateObject& object : llvm::make_filter_range(objects, std::not_fn(isDoubtful))) {
     printDiagnostics(object);
@@ -112,7 +117,8 @@ int runLinker(const std::string& linker, const std::vector<std::string>& argumen
   ScratchFiles scratch;
   for (const LateObject& object : llvm::reverse(objects))
     if (!object.bytes.empty())
-      words.insert(words.begin() + static_cast<ptrdiff_t>(object.source->argument), scratch.add(object.bytes, "o"));
+      words.insert(words.begin() + static_cast<ptrdiff_t>(object.source->argument),
+                   scratch.add(object.bytes, "o"));
   if (!llvm::sys::commandLineFitsWithinSystemLimits(linker, llvm::to_vector_of<llvm::StringRef>(words)))
     words = {"@" + scratch.add(responseFileOf(words), "txt")};
   int status = execute(linker, words);

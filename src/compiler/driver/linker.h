@@ -1,4 +1,5 @@
-// Stands between a compiler's driver and the system's linker, to build the kernels that call into other files.
+// Stands between a compiler's driver and the system's linker, to build the kernels that call into other
+// files.
 #pragma once
 
 #include <filesystem>
@@ -9,6 +10,10 @@ namespace reamp::compiler {
 
 /// Before the linker's path, this has reamp++ act as that linker.
 constexpr const char* kLinkerOption = "--reamp-linker";
+
+std::vector<std::string> withResponseFiles(const std::vector<std::string>& arguments);
+
+bool isPartialLink(const std::vector<std::string>& arguments);
 
 /// The linker that g++ would have started, had `-B lib/reamp/linker` not led it to `link`, which is reamp++.
 std::string linkerBehind(const std::filesystem::path& link);

@@ -1,5 +1,7 @@
 #include "compiler/driver/runtime_library.h"
 
+#include "compiler/driver/linker.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
@@ -22,6 +24,17 @@ std::string otherHostName(const llvm::Triple& target) {
 
 bool hasRuntime(const std::string& host) {
   return !host.empty() && llvm::is_contained(llvm::split(REAMP_OTHER_HOSTS, ' '), host);
+}
+
+/// After the user's files, and before the C++ library, which they need. A program takes only what it uses.
+void addLibraries(std::vector<std::string>& linkerArguments, std::vector<std::string> added) {
+  added.insert(added.begin(), {"--push-state", "--as-needed", "--no-whole-archive"});
+  added.emplace_back("--pop-state");
+  auto cxxLibrary =
+      std::find_if(linkerArguments.rbegin(), linkerArguments.rend(),
+                   [](const std::string& argument) { return argument == "-lstdc++" || argument == "-lc++"; });
+  auto place = cxxLibrary == linkerArguments.rend() ? linkerArguments.end() : std::prev(cxxLibrary.base());
+  linkerArguments.insert(place, added.begin(), added.end());
 }
 
 } // namespace
@@ -61,27 +74,26 @@ std::string missingRuntimeNote(const std::filesystem::path& library, const llvm:
   return fact + "; Reamp has no runtime for " + host;
 }
 
-void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library,
- const llvm::Triple& target) {
+void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library) {
   std::string folder = library.parent_path();
-  std::vector<std::string> added{"-L" + folder, "--push-state", "--as-needed", "--no-whole-archive"};
-  // A program takes from these only what it uses.
-  if (std::filesystem::exists(folder + "/libreamp_msvc.a"))
-    added.insert(added.end(), {folder + "/libreamp_msvc.a", "-lstdc++fs"});
+  addLibraries(linkerArguments,
+               library.extension() == ".a"
+                   ? std::vector<std::string>{"-L" + folder, library, "-ldl", "-lpthread"}
+                   : std::vector<std::string>{"-L" + folder, "-Bdynamic", library, "-rpath", folder});
+}
+
+void linkStandIns(std::vector<std::string>& linkerArguments, const std::filesystem::path& prefix,
+                  const llvm::Triple& target) {
+  const std::filesystem::path library = prefix / "lib" / otherHostName(target) / "libreamp_msvc.a";
+  if (!std::filesystem::exists(library) || isPartialLink(linkerArguments))
+    return;
+  std::vector<std::string> added{library};
+  if (llvm::is_contained(linkerArguments, "-lstdc++"))
+    added.emplace_back("-lstdc++fs");
   if (otherHostName(target).empty() && !llvm::is_contained(linkerArguments, "-static") &&
       std::filesystem::exists(REAMP_TBB_LIBRARY))
     added.insert(added.end(), {"-Bdynamic", REAMP_TBB_LIBRARY});
-  if (library.extension() == ".a")
-    added.insert(added.end(), {library, "--pop-state", "-ldl", "-lpthread"});
-  else
-    added.insert(added.end(), {"-Bdynamic", library, "--pop-state", "-rpath", folder});
-
-  // After the user's files, and before the C++ library, which the runtime needs.
-  auto cxxLibrary =
-      std::find_if(linkerArguments.rbegin(), linkerArguments.rend(),
-                   [](const std::string& argument) { return argument == "-lstdc++" || argument == "-lc++"; });
-  auto place = cxxLibrary == linkerArguments.rend() ? linkerArguments.end() : std::prev(cxxLibrary.base());
-  linkerArguments.insert(place, added.begin(), added.end());
+  addLibraries(linkerArguments, added);
 }
 
 } // namespace reamp::compiler

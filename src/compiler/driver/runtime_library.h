@@ -23,7 +23,11 @@ void respellTarget(std::vector<std::string>& arguments);
 std::string missingRuntimeNote(const std::filesystem::path& library, const llvm::Triple& target,
                                bool linkFailed);
 
-/// A program that does not use the runtime, or oneTBB, gets no dependency on it.
-void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library, const llvm::Triple& target);
+/// A program that does not use the runtime gets no dependency on it.
+void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library);
+
+/// The same for the functions behind compat/, and for oneTBB.
+void linkStandIns(std::vector<std::string>& linkerArguments, const std::filesystem::path& prefix,
+                  const llvm::Triple& target);
 
 } // namespace reamp::compiler

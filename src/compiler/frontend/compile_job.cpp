@@ -149,8 +149,8 @@ bool runPlainPass(Invocation invocation, const KernelJob& job) {
   createFiles(compiler, job.language);
   compiler.createDiagnostics();
   clang::DiagnosticsEngine& engine = compiler.getDiagnostics();
-  engine.setClient(new clang::ChainedDiagnosticConsumer(engine.takeClient(),
-                                                        std::make_unique<FirstErrorWatcher>(*job.firstError)));
+  engine.setClient(new clang::ChainedDiagnosticConsumer(
+      engine.takeClient(), std::make_unique<FirstErrorWatcher>(*job.firstError)));
   return clang::ExecuteCompilerInvocation(&compiler);
 }
 
@@ -199,7 +199,8 @@ bool compileAndRepair(KernelJob job, const CompileOptions& options) {
 
 } // namespace
 
-bool runCompileJob(std::span<const char* const> arguments, const CompileOptions& options, SourcePosition& firstError) {
+bool runCompileJob(std::span<const char* const> arguments, const CompileOptions& options,
+                   SourcePosition& firstError) {
   llvm::cl::ResetAllOptionOccurrences();
   clang::DiagnosticOptions diagnosticOptions;
   clang::TextDiagnosticPrinter printer(llvm::errs(), diagnosticOptions);
@@ -227,7 +228,7 @@ bool runCompileJob(std::span<const char* const> arguments, const CompileOptions&
                 .predefines = {},
                 .header = takePrecompiledHeader(*invocation, language, engine),
                 .makeDialect = makeAmpDialect,
- .firstError = &firstError};
+                .firstError = &firstError};
   if (!parsesCxxSource(frontend))
     return !engine.hasErrorOccurred() && runPlainPass(invocation, job);
   if (job.header == nullptr) {

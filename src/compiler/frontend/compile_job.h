@@ -19,6 +19,7 @@ struct CompileOptions {
 
 /// `arguments` follow -cc1. Returns whether there was no error. An empty `firstError` receives the place of
 /// the first one that Clang itself finds.
-bool runCompileJob(std::span<const char* const> arguments, const CompileOptions& options, SourcePosition& firstError);
+bool runCompileJob(std::span<const char* const> arguments, const CompileOptions& options,
+                   SourcePosition& firstError);
 
 } // namespace reamp::compiler

@@ -115,9 +115,10 @@ private:
         continue;
       auto [source, rival] = found->second;
       if (rival != nullptr) {
-        errors.push_back({.finding = {kernel.position, "this kernel calls '" + demangle(name) + "', which both " +
-                                                           source->file + " and " + rival->file + " define"},
-                          .notes = {}});
+        errors.push_back(
+            {.finding = {kernel.position, "this kernel calls '" + demangle(name) + "', which both " +
+                                              source->file + " and " + rival->file + " define"},
+             .notes = {}});
         return false;
       }
       // Only this function is taken, so that each of its callees is chosen by the rule above.

@@ -85,7 +85,8 @@ private:
       if (llvm::expectedToOptional(section.getName()) != kDeviceSection)
         continue;
       try {
-        for (DeviceRecord& record : readRecords(llvm::expectedToOptional(section.getContents()).value_or("?")))
+        for (DeviceRecord& record :
+             readRecords(llvm::expectedToOptional(section.getContents()).value_or("?")))
           found_.push_back({std::move(record), name, argument_, isInArchive});
       } catch (const std::runtime_error& error) {
         throw std::runtime_error("cannot link " + name + ": " + error.what());

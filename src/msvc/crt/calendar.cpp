@@ -48,8 +48,8 @@ errno_t _ftime_s(_timeb* result) {
   clock_gettime(CLOCK_REALTIME, &now);
   tm parts{};
   localtime_r(&now.tv_sec, &parts);
-  *result = {now.tv_sec, static_cast<unsigned short>(now.tv_nsec / 1000000), static_cast<short>(timezone / 60),
-             static_cast<short>(parts.tm_isdst > 0)};
+  *result = {now.tv_sec, static_cast<unsigned short>(now.tv_nsec / 1000000),
+             static_cast<short>(timezone / 60), static_cast<short>(parts.tm_isdst > 0)};
   return 0;
 }
 }

@@ -53,7 +53,8 @@ errno_t _putenv_s(const char* name, const char* value) {
 int _putenv(const char* assignment) {
   const std::string text = assignment;
   const size_t equals = text.find('=');
-  return equals != std::string::npos && _putenv_s(text.substr(0, equals).c_str(), assignment + equals + 1) == 0
+  return equals != std::string::npos &&
+                 _putenv_s(text.substr(0, equals).c_str(), assignment + equals + 1) == 0
              ? 0
              : -1;
 }

@@ -46,7 +46,8 @@ FILE* openFile(const Char* name, const Char* windowsMode, FILE* old) {
   mode = mode.substr(0, mode.find(','));
   std::erase_if(mode, [](char letter) { return std::strchr("rwa+bx", letter) == nullptr; });
   const std::__reamp_file_name path(name, mode == "r" ? std::ios::in : std::ios::binary);
-  return old != nullptr ? std::freopen(path.c_str(), mode.c_str(), old) : std::fopen(path.c_str(), mode.c_str());
+  return old != nullptr ? std::freopen(path.c_str(), mode.c_str(), old)
+                        : std::fopen(path.c_str(), mode.c_str());
 }
 
 errno_t storeFile(FILE** result, FILE* file) {
@@ -127,15 +128,27 @@ long long _filelengthi64(int file) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define REAMP_PATH_FUNCTIONS(Char, w, prefix)                                                                \
-  int prefix##remove(const Char* name) { return std::remove(nativePath(name).c_str()); }                     \
+  int prefix##remove(const Char* name) {                                                                     \
+    return std::remove(nativePath(name).c_str());                                                            \
+  }                                                                                                          \
   int prefix##rename(const Char* from, const Char* to) {                                                     \
     return std::rename(nativePath(from).c_str(), nativePath(to).c_str());                                    \
   }                                                                                                          \
-  int _##w##access(const Char* name, int mode) { return access(nativePath(name).c_str(), mode); }            \
-  int _##w##mkdir(const Char* name) { return mkdir(nativePath(name).c_str(), ACCESSPERMS); }                 \
-  int _##w##rmdir(const Char* name) { return rmdir(nativePath(name).c_str()); }                              \
-  int _##w##chdir(const Char* name) { return chdir(nativePath(name).c_str()); }                              \
-  Char* _##w##getcwd(Char* to, int room) { return deliverPath(currentFolder(), to, room); }
+  int _##w##access(const Char* name, int mode) {                                                             \
+    return access(nativePath(name).c_str(), mode);                                                           \
+  }                                                                                                          \
+  int _##w##mkdir(const Char* name) {                                                                        \
+    return mkdir(nativePath(name).c_str(), ACCESSPERMS);                                                     \
+  }                                                                                                          \
+  int _##w##rmdir(const Char* name) {                                                                        \
+    return rmdir(nativePath(name).c_str());                                                                  \
+  }                                                                                                          \
+  int _##w##chdir(const Char* name) {                                                                        \
+    return chdir(nativePath(name).c_str());                                                                  \
+  }                                                                                                          \
+  Char* _##w##getcwd(Char* to, int room) {                                                                   \
+    return deliverPath(currentFolder(), to, room);                                                           \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
 
 REAMP_PATH_FUNCTIONS(char, , __reamp_)

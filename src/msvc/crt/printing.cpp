@@ -20,7 +20,8 @@ std::string nativeFormat(std::string_view format, bool isWideFunction, bool& has
     if (directive.conversion == 'p')
       native += "%" + directive.options + (directive.options.find('.') == std::string::npos ? ".16zX" : "zX");
     else if (directive.conversion != 0)
-      native += "%" + directive.options + (directive.isPlainLong ? "" : directive.size) + directive.conversion;
+      native +=
+          "%" + directive.options + (directive.isPlainLong ? "" : directive.size) + directive.conversion;
   }
   return native;
 }

@@ -90,7 +90,7 @@ int scanFrom(auto* source, const Char* format, bool isSecure, TargetSizes sizes,
 #define REAMP_SCANNERS_FROM(Source, name, Char)                                                              \
   REAMP_SCANNER(__reamp_##name, from, false, {}, format, Source* from, const Char* format)                   \
   REAMP_SCANNER(name##_s, from, true, {}, format, Source* from, const Char* format)                          \
-  REAMP_SCANNER(__reamp_sized_##name, from, isSecure != 0, TargetSizes(sizes, count), count, Source* from,   \
+  REAMP_SCANNER(__reamp_sized_##name, from, isSecure != 0, TargetSizes(sizes, count), count, Source * from,  \
                 const Char* format, int isSecure, const unsigned char* sizes, size_t count)
 
 #define REAMP_SCANNERS(Char, w)                                                                              \

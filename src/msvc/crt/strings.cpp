@@ -22,7 +22,7 @@ size_t boundedLength(const Char* text, size_t most) {
 template <class Char>
 errno_t putText(Char* to, size_t room, bool appends, const Char* from, size_t count) {
   const size_t start = appends ? boundedLength(to, room) : 0;
-  errno_t error = from == nullptr && count != 0 ? errno = EINVAL : 0;
+  errno_t error = from == nullptr&& count != 0 ? errno = EINVAL : 0;
   if (error == 0)
     error = copySecurely(to + start, room - start, {from, from + boundedLength(from, count)}, count);
   if (error != 0 && error != STRUNCATE && to != nullptr && room != 0)
@@ -55,10 +55,12 @@ errno_t writeDigits(Number number, Char* to, size_t room, int radix) {
 }
 
 template <class Char>
-errno_t convertSecurely(size_t* written, Char* to, size_t room, const std::basic_string<Char>& text, size_t count) {
+errno_t convertSecurely(size_t* written, Char* to, size_t room, const std::basic_string<Char>& text,
+                        size_t count) {
   const errno_t error = to == nullptr && room == 0 ? 0 : copySecurely(to, room, text, count);
   if (written != nullptr)
-    *written = error != 0 && error != STRUNCATE ? 0 : (to == nullptr ? text.size() : boundedLength(to, room)) + 1;
+    *written =
+        error != 0 && error != STRUNCATE ? 0 : (to == nullptr ? text.size() : boundedLength(to, room)) + 1;
   return error;
 }
 
@@ -91,18 +93,32 @@ extern "C" {
   errno_t str##ncat_s(Char* to, size_t room, const Char* from, size_t count) {                               \
     return putText(to, room, true, from, count);                                                             \
   }                                                                                                          \
-  size_t str##nlen_s(const Char* text, size_t most) { return boundedLength(text, most); }                    \
-  errno_t _##str##lwr_s(Char* text, size_t room) { return changeCase(text, room, std::towlower); }           \
-  errno_t _##str##upr_s(Char* text, size_t room) { return changeCase(text, room, std::towupper); }           \
-  Char* _##str##lwr(Char* text) { return _##str##lwr_s(text, kUnknownRoom), text; }                          \
-  Char* _##str##upr(Char* text) { return _##str##upr_s(text, kUnknownRoom), text; }                          \
-  Char* _##str##rev(Char* text) { return std::reverse(text, text + str##len(text)), text; }
+  size_t str##nlen_s(const Char* text, size_t most) {                                                        \
+    return boundedLength(text, most);                                                                        \
+  }                                                                                                          \
+  errno_t _##str##lwr_s(Char* text, size_t room) {                                                           \
+    return changeCase(text, room, std::towlower);                                                            \
+  }                                                                                                          \
+  errno_t _##str##upr_s(Char* text, size_t room) {                                                           \
+    return changeCase(text, room, std::towupper);                                                            \
+  }                                                                                                          \
+  Char* _##str##lwr(Char* text) {                                                                            \
+    return _##str##lwr_s(text, kUnknownRoom), text;                                                          \
+  }                                                                                                          \
+  Char* _##str##upr(Char* text) {                                                                            \
+    return _##str##upr_s(text, kUnknownRoom), text;                                                          \
+  }                                                                                                          \
+  Char* _##str##rev(Char* text) {                                                                            \
+    return std::reverse(text, text + str##len(text)), text;                                                  \
+  }
 
 #define REAMP_DIGITS(name, Number, Char)                                                                     \
   errno_t name##_s(Number number, Char* to, size_t room, int radix) {                                        \
     return writeDigits(number, to, room, radix);                                                             \
   }                                                                                                          \
-  Char* name(Number number, Char* to, int radix) { return writeDigits(number, to, kUnknownRoom, radix), to; }
+  Char* name(Number number, Char* to, int radix) {                                                           \
+    return writeDigits(number, to, kUnknownRoom, radix), to;                                                 \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
 
 REAMP_STRING_FUNCTIONS(char, str)

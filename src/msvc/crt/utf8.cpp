@@ -53,8 +53,8 @@ std::string toNarrow(std::wstring_view text) {
 std::wstring toWide(std::string_view text) {
   std::wstring wide;
   for (size_t at = 0; at < text.size();)
-    wide += decodeCharacter(text[at++],
-                            [&] { return at < text.size() && (text[at] & 0xc0) == 0x80 ? text[at++] & 0xff : -1; });
+    wide += decodeCharacter(
+        text[at++], [&] { return at < text.size() && (text[at] & 0xc0) == 0x80 ? text[at++] & 0xff : -1; });
   return wide;
 }
 
@@ -78,7 +78,8 @@ wint_t readWide(FILE* file) {
 
 bool unreadWide(wchar_t character, FILE* file) {
   const std::string bytes = toNarrow({&character, 1});
-  return std::all_of(bytes.rbegin(), bytes.rend(), [&](char byte) { return std::ungetc(byte & 0xff, file) != EOF; });
+  return std::all_of(bytes.rbegin(), bytes.rend(),
+                     [&](char byte) { return std::ungetc(byte & 0xff, file) != EOF; });
 }
 
 Utf8Locale::Utf8Locale(bool isNeeded) {

@@ -51,7 +51,8 @@ bool job_group::current_is_canceling() {
 }
 
 std::shared_ptr<void> limit_threads(unsigned count) {
-  return std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism, std::max(count, 1U));
+  return std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism,
+                                               std::max(count, 1U));
 }
 
 unsigned thread_limit() {

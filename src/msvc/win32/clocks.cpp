@@ -29,8 +29,8 @@ SYSTEMTIME partsOf(timespec date, tm* (*split)(const time_t*, tm*)) {
   tm parts{};
   split(&date.tv_sec, &parts);
   auto words = [](auto... numbers) { return SYSTEMTIME{static_cast<WORD>(numbers)...}; };
-  return words(parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_wday, parts.tm_mday, parts.tm_hour, parts.tm_min,
-               parts.tm_sec, date.tv_nsec / 1'000'000);
+  return words(parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_wday, parts.tm_mday, parts.tm_hour,
+               parts.tm_min, parts.tm_sec, date.tv_nsec / 1'000'000);
 }
 
 } // namespace
@@ -85,16 +85,20 @@ void GetSystemTimeAsFileTime(FILETIME* date) {
 
 BOOL FileTimeToSystemTime(const FILETIME* date, SYSTEMTIME* parts) {
   const auto ticks = std::bit_cast<long long>(*date);
-  *parts = partsOf({ticks / kTicksPerSecond - kSecondsFrom1601To1970, ticks % kTicksPerSecond * 100}, gmtime_r);
+  *parts =
+      partsOf({ticks / kTicksPerSecond - kSecondsFrom1601To1970, ticks % kTicksPerSecond * 100}, gmtime_r);
   return TRUE;
 }
 
 BOOL GetProcessTimes(HANDLE, FILETIME* start, FILETIME* end, FILETIME* inKernel, FILETIME* inProgram) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  auto spanOf = [](timeval time) { return std::bit_cast<FILETIME>(ticksOf({time.tv_sec, time.tv_usec * 1000})); };
+  auto spanOf = [](timeval time) {
+    return std::bit_cast<FILETIME>(ticksOf({time.tv_sec, time.tv_usec * 1000}));
+  };
   GetSystemTimeAsFileTime(start);
-  *start = std::bit_cast<FILETIME>(std::bit_cast<long long>(*start) - __reamp_clock() * (kTicksPerSecond / 1000));
+  *start =
+      std::bit_cast<FILETIME>(std::bit_cast<long long>(*start) - __reamp_clock() * (kTicksPerSecond / 1000));
   *end = {};
   *inKernel = spanOf(usage.ru_stime);
   *inProgram = spanOf(usage.ru_utime);

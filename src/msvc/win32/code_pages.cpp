@@ -26,7 +26,8 @@ std::optional<std::basic_string<To>> recode(const From* text, int length, const 
   char* output = reinterpret_cast<char*>(result.data());
   size_t inputLeft = count * sizeof(From);
   size_t outputLeft = result.size() * sizeof(To);
-  while (iconv(converter, &input, &inputLeft, &output, &outputLeft) == static_cast<size_t>(-1) && errno != E2BIG) {
+  while (iconv(converter, &input, &inputLeft, &output, &outputLeft) == static_cast<size_t>(-1) &&
+         errno != E2BIG) {
     hasSubstitutes = true;
     *reinterpret_cast<To*>(output) = substitute;
     input += sizeof(From), inputLeft -= sizeof(From);
@@ -63,8 +64,8 @@ int MultiByteToWideChar(UINT codePage, DWORD flags, const char* text, int length
 int WideCharToMultiByte(UINT codePage, DWORD, const wchar_t* text, int length, char* to, int room,
                         const char* substitute, BOOL* usedSubstitute) {
   bool hasSubstitutes = false;
-  const auto units =
-      recode(text, length, "WCHAR_T", iconvName(codePage), substitute != nullptr ? *substitute : '?', hasSubstitutes);
+  const auto units = recode(text, length, "WCHAR_T", iconvName(codePage),
+                            substitute != nullptr ? *substitute : '?', hasSubstitutes);
   if (usedSubstitute != nullptr)
     *usedSubstitute = BOOL{hasSubstitutes};
   return deliverUnits(units, to, room);

@@ -28,7 +28,8 @@ COORD askForCursor() {
   for (char next = 0; next != 'R' && poll(&input, 1, 100) > 0 && read(STDIN_FILENO, &next, 1) == 1;)
     answer += next;
   auto numberAfter = [&](char mark) {
-    return static_cast<SHORT>(std::max(std::strtol(answer.c_str() + answer.rfind(mark) + 1, nullptr, 10) - 1, 0L));
+    return static_cast<SHORT>(
+        std::max(std::strtol(answer.c_str() + answer.rfind(mark) + 1, nullptr, 10) - 1, 0L));
   };
   return {numberAfter(';'), numberAfter('[')};
 }
@@ -43,8 +44,9 @@ BOOL writeCharacters(HANDLE console, const void* text, DWORD count, DWORD* writt
 }
 
 int showMessage(const std::string& text, const std::string& caption, UINT style) {
-  const std::vector<int> sets[] = {{IDOK},        {IDOK, IDCANCEL},   {IDABORT, IDRETRY, IDIGNORE},
-                                   {IDYES, IDNO, IDCANCEL}, {IDYES, IDNO}, {IDRETRY, IDCANCEL}};
+  const std::vector<int> sets[] = {
+      {IDOK},        {IDOK, IDCANCEL},   {IDABORT, IDRETRY, IDIGNORE}, {IDYES, IDNO, IDCANCEL},
+      {IDYES, IDNO}, {IDRETRY, IDCANCEL}};
   const char* const labels[] = {"", "ok", "cancel", "abort", "retry", "ignore", "yes", "no"};
   const std::vector<int>& buttons = sets[(style & 15) < std::size(sets) ? style & 15 : MB_OK];
   std::fflush(stdout);
@@ -54,7 +56,8 @@ int showMessage(const std::string& text, const std::string& caption, UINT style)
   if (buttons.size() == 1 || !keys.isTerminal())
     return preset;
   for (int button : buttons)
-    std::fprintf(stderr, "[%c]%s%c", *labels[button], labels[button] + 1, button == buttons.back() ? '\n' : ' ');
+    std::fprintf(stderr, "[%c]%s%c", *labels[button], labels[button] + 1,
+                 button == buttons.back() ? '\n' : ' ');
   for (int key = std::getchar(); key != EOF && key != '\r'; key = std::getchar())
     for (int button : buttons)
       if (std::tolower(key) == *labels[button])
@@ -69,7 +72,8 @@ extern "C" {
 HANDLE GetStdHandle(DWORD which) {
   auto open = [](int descriptor) { return openHandle(std::make_shared<OpenFile>(descriptor)); };
   static const HANDLE handles[] = {open(STDIN_FILENO), open(STDOUT_FILENO), open(STDERR_FILENO)};
-  return STD_INPUT_HANDLE - which < std::size(handles) ? handles[STD_INPUT_HANDLE - which] : INVALID_HANDLE_VALUE;
+  return STD_INPUT_HANDLE - which < std::size(handles) ? handles[STD_INPUT_HANDLE - which]
+                                                       : INVALID_HANDLE_VALUE;
 }
 
 BOOL SetConsoleTextAttribute(HANDLE, WORD attributes) {
@@ -111,7 +115,9 @@ BOOL SetConsoleOutputCP(UINT) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define REAMP_CONSOLE_FUNCTIONS(Char, A)                                                                     \
-  BOOL SetConsoleTitle##A(const Char* title) { return setTitle(toNarrow(title)), TRUE; }                     \
+  BOOL SetConsoleTitle##A(const Char* title) {                                                               \
+    return setTitle(toNarrow(title)), TRUE;                                                                  \
+  }                                                                                                          \
   BOOL WriteConsole##A(HANDLE console, const void* text, DWORD count, DWORD* written, void*) {               \
     return writeCharacters<Char>(console, text, count, written);                                             \
   }                                                                                                          \

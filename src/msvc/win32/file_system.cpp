@@ -20,7 +20,8 @@ HANDLE createFile(const std::string& path, DWORD rights, DWORD disposition) {
     return failWith(ERROR_INVALID_PARAMETER), INVALID_HANDLE_VALUE;
   int flags = flagsOf[disposition - CREATE_NEW] | O_CLOEXEC;
   if ((rights & (GENERIC_WRITE | FILE_APPEND_DATA)) != 0)
-    flags |= ((rights & GENERIC_READ) != 0 ? O_RDWR : O_WRONLY) | ((rights & GENERIC_WRITE) != 0 ? 0 : O_APPEND);
+    flags |=
+        ((rights & GENERIC_READ) != 0 ? O_RDWR : O_WRONLY) | ((rights & GENERIC_WRITE) != 0 ? 0 : O_APPEND);
   const bool existed = access(path.c_str(), F_OK) == 0;
   const int descriptor = open(path.c_str(), flags, DEFFILEMODE);
   if (descriptor < 0)
@@ -46,7 +47,8 @@ DWORD attributesOf(const struct stat& status) {
 
 DWORD attributesOf(const std::string& path) {
   struct stat status = {};
-  return reportErrno(stat(path.c_str(), &status) == 0) != FALSE ? attributesOf(status) : INVALID_FILE_ATTRIBUTES;
+  return reportErrno(stat(path.c_str(), &status) == 0) != FALSE ? attributesOf(status)
+                                                                : INVALID_FILE_ATTRIBUTES;
 }
 
 BOOL copyFile(const std::string& from, const std::string& to, bool keepsOld) {
@@ -74,8 +76,13 @@ BOOL findNext(HANDLE handle, auto* found) {
   const std::string name = search->names.extract(search->names.begin()).value();
   struct stat status = {};
   stat((search->folder / name).c_str(), &status);
-  *found = {attributesOf(status),       fileTimeOf(status.st_ctim), fileTimeOf(status.st_atim), fileTimeOf(status.st_mtim),
-            DWORD(status.st_size >> 32), DWORD(status.st_size),      {}};
+  *found = {attributesOf(status),
+            fileTimeOf(status.st_ctim),
+            fileTimeOf(status.st_atim),
+            fileTimeOf(status.st_mtim),
+            DWORD(status.st_size >> 32),
+            DWORD(status.st_size),
+            {}};
   deliverText<Char>(name, found->cFileName, MAX_PATH);
   return TRUE;
 }
@@ -88,11 +95,13 @@ HANDLE findFirst(const fs::path& wanted, auto* found) {
   for (char character : wanted.filename() == "*.*" ? "*" : wanted.filename().string())
     pattern += character == '[' ? "\\[" : std::string{character};
   std::error_code error;
-  for (fs::directory_iterator entry(search->folder, error); entry != fs::directory_iterator(); entry.increment(error))
+  for (fs::directory_iterator entry(search->folder, error); entry != fs::directory_iterator();
+       entry.increment(error))
     search->names.insert(entry->path().filename());
   search->names.insert({".", ".."});
-  std::erase_if(search->names,
-                [&](const std::string& name) { return fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) != 0; });
+  std::erase_if(search->names, [&](const std::string& name) {
+    return fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) != 0;
+  });
   if (error || search->names.empty())
     return failWith(error ? ERROR_PATH_NOT_FOUND : ERROR_FILE_NOT_FOUND), INVALID_HANDLE_VALUE;
   HANDLE handle = openHandle(search);
@@ -151,8 +160,9 @@ DWORD GetFileSize(HANDLE file, DWORD* high) {
 
 BOOL SetFilePointerEx(HANDLE file, LARGE_INTEGER distance, LARGE_INTEGER* position, DWORD origin) {
   static_assert(FILE_BEGIN == SEEK_SET && FILE_CURRENT == SEEK_CUR && FILE_END == SEEK_END);
-  return withFile(file, position != nullptr ? &position->QuadPart : nullptr,
-                  [&](int descriptor) { return lseek(descriptor, distance.QuadPart, static_cast<int>(origin)); });
+  return withFile(file, position != nullptr ? &position->QuadPart : nullptr, [&](int descriptor) {
+    return lseek(descriptor, distance.QuadPart, static_cast<int>(origin));
+  });
 }
 
 DWORD SetFilePointer(HANDLE file, LONG low, LONG* high, DWORD origin) {
@@ -171,24 +181,40 @@ DWORD SetFilePointer(HANDLE file, LONG low, LONG* high, DWORD origin) {
   HANDLE FindFirstFile##A(const Char* pattern, WIN32_FIND_DATA##A* found) {                                  \
     return findFirst<Char>(nativePath(pattern), found);                                                      \
   }                                                                                                          \
-  BOOL FindNextFile##A(HANDLE search, WIN32_FIND_DATA##A* found) { return findNext<Char>(search, found); }   \
+  BOOL FindNextFile##A(HANDLE search, WIN32_FIND_DATA##A* found) {                                           \
+    return findNext<Char>(search, found);                                                                    \
+  }                                                                                                          \
   HANDLE CreateFile##A(const Char* name, DWORD rights, DWORD, SECURITY_ATTRIBUTES*, DWORD disposition,       \
                        DWORD, HANDLE) {                                                                      \
     return createFile(nativePath(name), rights, disposition);                                                \
   }                                                                                                          \
-  BOOL DeleteFile##A(const Char* name) { return reportErrno(unlink(nativePath(name).c_str()) == 0); }        \
+  BOOL DeleteFile##A(const Char* name) {                                                                     \
+    return reportErrno(unlink(nativePath(name).c_str()) == 0);                                               \
+  }                                                                                                          \
   BOOL CopyFile##A(const Char* from, const Char* to, BOOL keepsOld) {                                        \
     return copyFile(nativePath(from), nativePath(to), keepsOld != FALSE);                                    \
   }                                                                                                          \
-  BOOL MoveFile##A(const Char* from, const Char* to) { return moveFile(nativePath(from), nativePath(to)); }  \
-  DWORD GetFileAttributes##A(const Char* name) { return attributesOf(nativePath(name)); }                    \
+  BOOL MoveFile##A(const Char* from, const Char* to) {                                                       \
+    return moveFile(nativePath(from), nativePath(to));                                                       \
+  }                                                                                                          \
+  DWORD GetFileAttributes##A(const Char* name) {                                                             \
+    return attributesOf(nativePath(name));                                                                   \
+  }                                                                                                          \
   BOOL CreateDirectory##A(const Char* name, SECURITY_ATTRIBUTES*) {                                          \
     return reportErrno(mkdir(nativePath(name).c_str(), ACCESSPERMS) == 0);                                   \
   }                                                                                                          \
-  BOOL RemoveDirectory##A(const Char* name) { return reportErrno(rmdir(nativePath(name).c_str()) == 0); }    \
-  BOOL SetCurrentDirectory##A(const Char* name) { return reportErrno(chdir(nativePath(name).c_str()) == 0); } \
-  DWORD GetCurrentDirectory##A(DWORD room, Char* to) { return deliverText(currentFolder(), to, room); }      \
-  DWORD GetTempPath##A(DWORD room, Char* to) { return deliverText(temporaryFolder(), to, room); }            \
+  BOOL RemoveDirectory##A(const Char* name) {                                                                \
+    return reportErrno(rmdir(nativePath(name).c_str()) == 0);                                                \
+  }                                                                                                          \
+  BOOL SetCurrentDirectory##A(const Char* name) {                                                            \
+    return reportErrno(chdir(nativePath(name).c_str()) == 0);                                                \
+  }                                                                                                          \
+  DWORD GetCurrentDirectory##A(DWORD room, Char* to) {                                                       \
+    return deliverText(currentFolder(), to, room);                                                           \
+  }                                                                                                          \
+  DWORD GetTempPath##A(DWORD room, Char* to) {                                                               \
+    return deliverText(temporaryFolder(), to, room);                                                         \
+  }                                                                                                          \
   DWORD GetFullPathName##A(const Char* name, DWORD room, Char* to, Char** fileName) {                        \
     return deliverFullPath(name, room, to, fileName);                                                        \
   }

@@ -35,14 +35,16 @@ DWORD readVariable(const Char* name, Char* to, DWORD room) {
 template <class Char>
 BOOL writeVariable(const Char* name, const Char* value) {
   const std::string key = toNarrow(name);
-  return reportErrno((value == nullptr ? unsetenv(key.c_str()) : setenv(key.c_str(), toNarrow(value).c_str(), 1)) == 0);
+  return reportErrno(
+      (value == nullptr ? unsetenv(key.c_str()) : setenv(key.c_str(), toNarrow(value).c_str(), 1)) == 0);
 }
 
 template <class Char>
 DWORD readProgramPath(Char* to, DWORD room) {
   std::error_code ignored;
   const auto path = spelt<Char>(std::filesystem::read_symlink("/proc/self/exe", ignored).string());
-  return copySecurely(to, room, path, _TRUNCATE) == 0 ? path.size() : (failWith(ERROR_INSUFFICIENT_BUFFER), room);
+  return copySecurely(to, room, path, _TRUNCATE) == 0 ? path.size()
+                                                      : (failWith(ERROR_INSUFFICIENT_BUFFER), room);
 }
 
 BOOL readComputerName(auto* to, DWORD* size) {
@@ -59,7 +61,8 @@ extern "C" {
 
 DWORD GetActiveProcessorCount(WORD) {
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                             : sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 void GetSystemInfo(SYSTEM_INFO* system) {
@@ -129,9 +132,15 @@ BOOL HeapFree(HANDLE, DWORD, void* memory) {
   DWORD GetEnvironmentVariable##A(const Char* name, Char* to, DWORD room) {                                  \
     return readVariable(name, to, room);                                                                     \
   }                                                                                                          \
-  BOOL SetEnvironmentVariable##A(const Char* name, const Char* value) { return writeVariable(name, value); } \
-  DWORD GetModuleFileName##A(HMODULE, Char* to, DWORD room) { return readProgramPath(to, room); }            \
-  BOOL GetComputerName##A(Char* to, DWORD* size) { return readComputerName(to, size); }
+  BOOL SetEnvironmentVariable##A(const Char* name, const Char* value) {                                      \
+    return writeVariable(name, value);                                                                       \
+  }                                                                                                          \
+  DWORD GetModuleFileName##A(HMODULE, Char* to, DWORD room) {                                                \
+    return readProgramPath(to, room);                                                                        \
+  }                                                                                                          \
+  BOOL GetComputerName##A(Char* to, DWORD* size) {                                                           \
+    return readComputerName(to, size);                                                                       \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
 
 REAMP_SYSTEM_FUNCTIONS(char, A)

@@ -155,7 +155,8 @@ uintptr_t _beginthread(void (*body)(void*), unsigned, void* argument) {
 
 DWORD ResumeThread(HANDLE handle) {
   const std::shared_ptr<Thread> thread = objectOf<Thread>(handle);
-  return thread == nullptr ? MAXDWORD : underLock([&] { return DWORD{std::exchange(thread->isSuspended, false)}; });
+  return thread == nullptr ? MAXDWORD
+                           : underLock([&] { return DWORD{std::exchange(thread->isSuspended, false)}; });
 }
 
 void ExitThread(DWORD exitCode) {

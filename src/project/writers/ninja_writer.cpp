@@ -43,7 +43,10 @@ std::string ninjaText(std::string_view text) {
 std::string shellCommand(const Words& words) {
   Words quoted;
   for (const std::string& word : words) {
-    auto isPlain = [](char each) { return std::isalnum(each & 0xff) != 0 || std::string_view("_./+-=,").find(each) != std::string_view::npos; };
+    auto isPlain = [](char each) {
+      return std::isalnum(each & 0xff) != 0 ||
+             std::string_view("_./+-=,").find(each) != std::string_view::npos;
+    };
     if (!quoted.empty() && !word.empty() && std::ranges::all_of(word, isPlain)) {
       quoted.push_back(word);
       continue;

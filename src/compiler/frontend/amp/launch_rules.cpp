@@ -92,7 +92,8 @@ bool holdsLong(const ASTContext& context, QualType type) {
 void warnOfLong(Sema& sema, const CXXRecordDecl& kernel) {
   for (const FieldDecl* field : kernel.fields())
     if (holdsLong(sema.Context, field->getType()))
-      report(sema.getDiagnostics(), kernel.getLocation(), Message::LongInKernelData, {memberName(kernel, *field)});
+      report(sema.getDiagnostics(), kernel.getLocation(), Message::LongInKernelData,
+             {memberName(kernel, *field)});
 }
 
 } // namespace

@@ -131,7 +131,8 @@ void DiagnosticPrinter::printTotals() const {
 SourcePosition positionOf(const clang::FullSourceLoc& location) {
   clang::PresumedLoc place =
       location.isValid() ? location.getFileLoc().getPresumedLoc() : clang::PresumedLoc();
-  return place.isValid() ? SourcePosition{place.getFilename(), place.getLine(), place.getColumn()} : SourcePosition();
+  return place.isValid() ? SourcePosition{place.getFilename(), place.getLine(), place.getColumn()}
+                         : SourcePosition();
 }
 
 clang::QualType typeArgument(const clang::Diagnostic& diagnostic, unsigned index) {

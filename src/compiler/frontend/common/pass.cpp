@@ -72,7 +72,8 @@ Pass::Pass(const KernelJob& job, std::shared_ptr<clang::CompilerInvocation> invo
 
 void Pass::rememberFirstError(const std::vector<RenderedGroup>& findings) const {
   auto first = std::ranges::find_if(findings, &RenderedGroup::isError);
-  if (first != findings.end() && job_.firstError->file.empty() && first->identity.find(" [C") == std::string::npos)
+  if (first != findings.end() && job_.firstError->file.empty() &&
+      first->identity.find(" [C") == std::string::npos)
     *job_.firstError = first->position;
 }
 

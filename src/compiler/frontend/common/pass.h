@@ -18,7 +18,8 @@ struct KernelJob {
   DialectFactory makeDialect = nullptr;
   bool needsDevicePass = true;
   Repairs repairs{};
-  SourcePosition* firstError = nullptr; ///< Receives the place of the first error, unless that is against AMP's rules.
+  SourcePosition* firstError =
+      nullptr; ///< Receives the place of the first error, unless that is against AMP's rules.
 };
 
 /// Sets how any pass, plain ones too, finds and reads its files.

@@ -65,8 +65,8 @@ std::string PrecompiledHeader::describeSettings(const clang::CompilerInvocation&
   relevant.getHeaderSearchOpts() = invocation.getHeaderSearchOpts();
   relevant.getHeaderSearchOpts().Verbose = false;
   relevant.getPreprocessorOpts().MacroIncludes = invocation.getPreprocessorOpts().MacroIncludes;
-  return compilerStamp() + (language.visualCxx ? " msvc" : "") + (language.allIntegers ? " integers " : " ") + language.codePage +
-         llvm::join(relevant.getCC1CommandLine(), " ") + " " +
+  return compilerStamp() + (language.visualCxx ? " msvc" : "") + (language.allIntegers ? " integers " : " ") +
+         language.codePage + llvm::join(relevant.getCC1CommandLine(), " ") + " " +
          llvm::utohexstr(llvm::xxh3_64bits(builtinMacros));
 }
 

@@ -129,7 +129,8 @@ void rewriteVisualCxx(TokenEditor& tokens) {
     bool definesClass = tokens[position - 1].isOneOf(tok::kw_class, tok::kw_struct) &&
                         tokens[position + 1].isOneOf(tok::colon, tok::l_brace);
     StringRef name = token.getIdentifierInfo()->getName();
-    if (!definesClass && !llvm::is_contained({"main", "wmain", "sync_with_stdio", "type_info", "exception"}, name))
+    if (!definesClass &&
+        !llvm::is_contained({"main", "wmain", "sync_with_stdio", "type_info", "exception"}, name))
       continue;
     if (sources.isInSystemHeader(token.getLocation())) {
       if (definesClass)

@@ -14,16 +14,19 @@ namespace {
 
 using namespace clang;
 
-constexpr StringRef kHiddenMacros[] = {"_MSC_VER", "_MSC_FULL_VER", "_MSC_EXTENSIONS", "_WIN32", "_WIN64", "WIN32",
-  "WIN64", "_WINDOWS", "_M_X64", "_M_AMD64", "_M_ARM64", "min", "max"};
+constexpr StringRef kHiddenMacros[] = {
+    "_MSC_VER", "_MSC_FULL_VER", "_MSC_EXTENSIONS", "_WIN32",   "_WIN64", "WIN32", "WIN64",
+    "_WINDOWS", "_M_X64",        "_M_AMD64",        "_M_ARM64", "min",    "max"};
 
 /// Each list has the beginnings of names, in lower case.
 constexpr std::pair<StringRef, StringRef> kUncoveredHeaders[] = {
     {"Windows' graphical interface",
-     "afx commctrl. commdlg. d2d1 d3d9 d3d10 d3d12 d3dcompiler. d3dx ddraw. dinput. dshow. dsound. dwmapi. dwrite "
+     "afx commctrl. commdlg. d2d1 d3d9 d3d10 d3d12 d3dcompiler. d3dx ddraw. dinput. dshow. dsound. dwmapi. "
+     "dwrite "
      "dxut gdiplus mfapi. mfidl. mfreadwrite. richedit. shellapi. shlobj. shobjidl. uxtheme. vfw. wincodec "
      "windowsx. xaudio2 xinput."},
-    {"COM", "agile. atl collection. combaseapi. comdef. comip. comutil. initguid. oaidl. objbase. objidl. ocidl. ole2. "
+    {"COM", "agile. atl collection. combaseapi. comdef. comip. comutil. initguid. oaidl. objbase. objidl. "
+            "ocidl. ole2. "
             "oleauto. olectl. roapi. unknwn. wbemidl. winrt/ wrl. wrl/ wrl\\"},
     {"the Asynchronous Agents Library", "agents."},
     {".NET", "gcroot. metahost. msclr/ msclr\\ mscoree. vcclr."}};

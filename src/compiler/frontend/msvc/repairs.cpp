@@ -85,8 +85,8 @@ void hideName(TokenEditor& tokens, const Token& declared) {
     else if (tokens[position - 2].is(tok::kw_using) && sources.isInSystemHeader(token.getLocation()))
       return;
   }
-  IdentifierInfo* hidden =
-      tokens.preprocessor().getIdentifierInfo("__reamp_hidden_" + declared.getIdentifierInfo()->getName().str());
+  IdentifierInfo* hidden = tokens.preprocessor().getIdentifierInfo(
+      "__reamp_hidden_" + declared.getIdentifierInfo()->getName().str());
   for (size_t position : uses)
     tokens.rename(position, *hidden);
 }
@@ -133,7 +133,8 @@ void suggestRepairs(const Diagnostic& diagnostic, SourceLocation finding, Repair
     for (const SourceManager& sources = diagnostic.getSourceManager();
          SourceLocation place : {diagnostic.getLocation(), finding})
       if (isInCHeader(sources, place))
-        repairs.insert({place.getRawEncoding(), Repair::HiddenName, 0, sources.isLoadedSourceLocation(place)});
+        repairs.insert(
+            {place.getRawEncoding(), Repair::HiddenName, 0, sources.isLoadedSourceLocation(place)});
     return;
   default:
     return;

@@ -27,8 +27,8 @@ public:
   llvm::ErrorOr<std::string> getName() override { return file_->getName(); }
   std::error_code close() override { return file_->close(); }
 
-  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine& name, int64_t size, bool isTerminated,
-                                                               bool isVolatile) override {
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine& name, int64_t size,
+                                                               bool isTerminated, bool isVolatile) override {
     if (text_ == nullptr)
       return file_->getBuffer(name, size, isTerminated, isVolatile);
     return llvm::MemoryBuffer::getMemBufferCopy(*text_, name);
@@ -115,7 +115,9 @@ public:
     return file;
   }
 
-  OpenedFile openFileForReadBinary(const Twine& path) override { return ProxyFileSystem::openFileForRead(path); }
+  OpenedFile openFileForReadBinary(const Twine& path) override {
+    return ProxyFileSystem::openFileForRead(path);
+  }
 
   const text::Decoded* find(llvm::sys::fs::UniqueID file) const {
     auto found = files_.find(file);

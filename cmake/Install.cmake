@@ -1,0 +1,43 @@
+# The installed tree and the Debian package. Each part finds the others relative to itself, so the names of
+# the folders are fixed, and the build folder has the same ones.
+include(CMakePackageConfigHelpers)
+
+add_custom_target(product)
+add_dependencies(product reamp reamp++ reamp_build reamp_tool)
+
+set(libraries "${PROJECT_BINARY_DIR}/lib")
+file(MAKE_DIRECTORY "${libraries}/reamp/linker")
+foreach(linker ld ld.bfd ld.gold ld.lld ld.mold)
+  file(CREATE_LINK ../../../bin/reamp++ "${libraries}/reamp/linker/${linker}" SYMBOLIC)
+endforeach()
+foreach(file ReampConfig.cmake ReampTargets.cmake)
+  configure_file(cmake/package/${file} "${libraries}/cmake/Reamp/${file}" COPYONLY)
+endforeach()
+write_basic_package_version_file("${libraries}/cmake/Reamp/ReampConfigVersion.cmake" COMPATIBILITY AnyNewerVersion)
+configure_file(cmake/package/reamp.pc.in "${libraries}/pkgconfig/reamp.pc" @ONLY)
+
+set_target_properties(reamp_tool PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+set_target_properties(reamp++ PROPERTIES INSTALL_RPATH "${REAMP_LLVM_libdir}")
+install(TARGETS reamp++ reamp_tool DESTINATION bin)
+install(TARGETS reamp reamp_static reamp_msvc DESTINATION lib)
+install(TARGETS reamp_build DESTINATION lib/reamp)
+install(DIRECTORY include/ DESTINATION include)
+install(DIRECTORY compat "${libraries}/reamp/linker" DESTINATION lib/reamp PATTERN .clang-* EXCLUDE)
+install(DIRECTORY "${libraries}/cmake" "${libraries}/pkgconfig" DESTINATION lib)
+install(DIRECTORY docs DESTINATION share/doc/reamp)
+install(FILES LICENSE NOTICES.md README.md DESTINATION share/doc/reamp)
+if(REAMP_BUILD_OTHER_HOSTS)
+  list(TRANSFORM REAMP_OTHER_HOSTS PREPEND "${libraries}/" OUTPUT_VARIABLE runtimes)
+  install(DIRECTORY ${runtimes} DESTINATION lib FILES_MATCHING REGEX "/libreamp(_msvc)?\\.(a|so)$")
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Reamp project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Builds C++ AMP programs unchanged, for CPUs and for GPUs.")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-22 libclang-cpp22 libllvm22 libclc-22 libomp-22-dev g++ libc6 libgcc-s1
+                                 libstdc++6 libpugixml1v5 libuchardet0 libtbb-dev ninja-build)
+list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libvulkan1, ocl-icd-libopencl1")
+include(CPack)
