@@ -6,6 +6,7 @@
 #include <reamp_msvc/win32/console.h>
 #include <reamp_msvc/win32/files.h>
 #include <reamp_msvc/win32/interlocked.h>
+#include <reamp_msvc/win32/modules.h>
 #include <reamp_msvc/win32/system.h>
 #include <reamp_msvc/win32/text.h>
 #include <reamp_msvc/win32/threads.h>

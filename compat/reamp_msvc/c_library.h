@@ -5,6 +5,7 @@
 #include <cfloat>
 #include <climits>
 #include <cmath>
+#include <crtdbg.h>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>

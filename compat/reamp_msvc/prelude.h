@@ -76,6 +76,27 @@ auto __reamp_vararg(const _Object& __object, long) -> decltype(__reamp_passed<_O
   return __reamp_passed<_Object>::of(__object);
 }
 
+// And this around std::begin and std::end of a range that only they can walk.
+template <class _Iterator>
+struct __reamp_range {
+  _Iterator begin() const { return __first; }
+  _Iterator end() const { return __last; }
+
+  _Iterator __first, __last;
+};
+
+template <class _Iterator>
+__reamp_range<_Iterator> __reamp_make_range(_Iterator __first, _Iterator __last) {
+  return {__first, __last};
+}
+
+// reamp++ adds one of these after a DllMain.
+template <class _Main, _Main* __main>
+struct __reamp_attachment {
+  __reamp_attachment() { __main(nullptr, 1, nullptr); }
+  ~__reamp_attachment() { __main(nullptr, 0, nullptr); }
+};
+
 extern "C" wchar_t** __reamp_widen_words(char** __words, int* __count);
 
 struct __reamp_words {

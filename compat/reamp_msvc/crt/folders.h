@@ -11,12 +11,14 @@
 
 // Streams here take narrow and wide text in any mode, and add no carriage returns.
 __REAMP_C int _setmode(int, int);
+__REAMP_C int _umask(int);
 __REAMP_C int _isatty(int) __asm__("isatty");
 __REAMP_C long long _filelengthi64(int);
 __REAMP_C long _filelength(int) __asm__("_filelengthi64");
 
 #define __REAMP_FOLDER_FUNCTIONS(Char, w)                                                                    \
   __REAMP_C int _##w##access(const Char*, int);                                                              \
+  __REAMP_C int _##w##chmod(const Char*, int);                                                               \
   __REAMP_C int _##w##mkdir(const Char*);                                                                    \
   __REAMP_C int _##w##rmdir(const Char*);                                                                    \
   __REAMP_C int _##w##chdir(const Char*);                                                                    \

@@ -15,6 +15,43 @@ typedef struct _MEMORYSTATUSEX {
   DWORDLONG ullTotalPhys, ullAvailPhys, ullTotalPageFile, ullAvailPageFile;
 } MEMORYSTATUSEX, *LPMEMORYSTATUSEX;
 
+typedef enum _LOGICAL_PROCESSOR_RELATIONSHIP {
+  RelationProcessorCore,
+  RelationNumaNode,
+  RelationCache,
+  RelationProcessorPackage
+} LOGICAL_PROCESSOR_RELATIONSHIP;
+
+typedef enum _PROCESSOR_CACHE_TYPE {
+  CacheUnified,
+  CacheInstruction,
+  CacheData,
+  CacheTrace
+} PROCESSOR_CACHE_TYPE;
+
+typedef struct _CACHE_DESCRIPTOR {
+  BYTE Level, Associativity;
+  WORD LineSize;
+  DWORD Size;
+  PROCESSOR_CACHE_TYPE Type;
+} CACHE_DESCRIPTOR, *PCACHE_DESCRIPTOR;
+
+typedef struct _SYSTEM_LOGICAL_PROCESSOR_INFORMATION {
+  ULONG_PTR ProcessorMask;
+  LOGICAL_PROCESSOR_RELATIONSHIP Relationship;
+  __extension__ union {
+    ULONGLONG Reserved[2];
+    struct {
+      BYTE Flags;
+    } ProcessorCore;
+    struct {
+      DWORD NodeNumber;
+    } NumaNode;
+    CACHE_DESCRIPTOR Cache;
+  };
+} SYSTEM_LOGICAL_PROCESSOR_INFORMATION, *PSYSTEM_LOGICAL_PROCESSOR_INFORMATION;
+
+#define LTP_PC_SMT 1
 #define PROCESSOR_ARCHITECTURE_INTEL 0
 #define PROCESSOR_ARCHITECTURE_AMD64 9
 #define PROCESSOR_ARCHITECTURE_ARM64 12
@@ -23,6 +60,7 @@ typedef struct _MEMORYSTATUSEX {
 
 __REAMP_C void GetSystemInfo(SYSTEM_INFO*);
 __REAMP_ALIAS(GetNativeSystemInfo, GetSystemInfo, GetSystemInfo);
+__REAMP_C BOOL GetLogicalProcessorInformation(SYSTEM_LOGICAL_PROCESSOR_INFORMATION*, DWORD*);
 __REAMP_C DWORD GetActiveProcessorCount(WORD);
 __REAMP_C DWORD GetCurrentProcessorNumber(void) __asm__("sched_getcpu");
 __REAMP_C BOOL GlobalMemoryStatusEx(MEMORYSTATUSEX*);

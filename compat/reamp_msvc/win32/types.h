@@ -6,6 +6,7 @@
 #define WINAPIV
 #define APIENTRY
 #define CALLBACK
+#define UNALIGNED __unaligned
 #define CONST const
 #define VOID void
 #define FORCEINLINE __forceinline

@@ -33,6 +33,7 @@ add_library(reamp_frontend STATIC
   common/precompile.cpp
   common/precompiled_header.cpp
   common/tokens.cpp
+  msvc/deduced_numbers.cpp
   msvc/loose_tokens.cpp
   msvc/preprocessing.cpp
   msvc/repairs.cpp

@@ -1,6 +1,7 @@
 #include "msvc/buffers.h"
 #include "msvc/paths.h"
 
+#include <reamp_msvc/crt/file_status.h>
 #include <reamp_msvc/crt/files.h>
 #include <reamp_msvc/crt/folders.h>
 #include <reamp_msvc/crt/utilities.h>
@@ -14,6 +15,8 @@
 
 namespace reamp::msvc {
 namespace {
+
+constexpr mode_t kWriteBits = S_IWUSR | S_IWGRP | S_IWOTH;
 
 /// A file in memory with the same text, each CRLF made a newline. -1 if the file's first line ends otherwise.
 int copyWithoutReturns(const std::string& path) {
@@ -71,6 +74,22 @@ Char* deliverPath(const std::string& path, Char* to, size_t room) {
   return copySecurely(to, room, spelt<Char>(path)) == 0 ? to : nullptr;
 }
 
+/// Windows has no other permission.
+int setWritable(const std::string& path, bool writable) {
+  struct stat status = {};
+  if (stat(path.c_str(), &status) != 0)
+    return -1;
+  return chmod(path.c_str(), writable ? status.st_mode | S_IWUSR : status.st_mode & ~kWriteBits);
+}
+
+int describeFile(const std::string& path, struct _stat& result) {
+  struct stat status = {};
+  if (stat(path.c_str(), &status) != 0)
+    return -1;
+  result = {status.st_mode, status.st_size, status.st_atim, status.st_mtim, status.st_ctim};
+  return 0;
+}
+
 } // namespace
 
 extern "C" {
@@ -121,6 +140,12 @@ int _setmode(int, int) {
   return _O_TEXT;
 }
 
+int _umask(int mode) {
+  const mode_t old = umask(kWriteBits);
+  umask((mode & S_IWUSR) != 0 ? old | kWriteBits : old & ~S_IWUSR);
+  return static_cast<int>(old & S_IWUSR);
+}
+
 long long _filelengthi64(int file) {
   struct stat status = {};
   return fstat(file, &status) == 0 ? status.st_size : -1;
@@ -136,6 +161,12 @@ long long _filelengthi64(int file) {
   }                                                                                                          \
   int _##w##access(const Char* name, int mode) {                                                             \
     return access(nativePath(name).c_str(), mode);                                                           \
+  }                                                                                                          \
+  int _##w##chmod(const Char* name, int mode) {                                                              \
+    return setWritable(nativePath(name), (mode & S_IWUSR) != 0);                                             \
+  }                                                                                                          \
+  int _##w##stat(const Char* name, struct _stat* status) {                                                   \
+    return describeFile(nativePath(name), *status);                                                          \
   }                                                                                                          \
   int _##w##mkdir(const Char* name) {                                                                        \
     return mkdir(nativePath(name).c_str(), ACCESSPERMS);                                                     \

@@ -93,6 +93,10 @@ private:
       return;
 
     llvm::Module& module = *getCodeGenerator()->GetModule();
+    // `#pragma comment(lib)` names Windows' libraries, which lld would look for.
+    if (llvm::NamedMDNode* libraries = module.getNamedMetadata("llvm.dependent-libraries");
+        libraries != nullptr && compiler_.getLangOpts().MSVCCompat)
+      libraries->eraseFromParent();
     forwardLlvmDiagnostics(module.getContext(), compiler_.getDiagnostics());
     std::vector<KernelSymbol> symbols = claimStubs(module, unit, kernels, device);
     std::future<KernelCode> backend;

@@ -1,6 +1,7 @@
 #include "compiler/frontend/msvc/loose_tokens.h"
 
 #include "compiler/frontend/common/tokens.h"
+#include "compiler/frontend/msvc/deduced_numbers.h"
 
 namespace reamp::compiler {
 namespace {
@@ -88,13 +89,54 @@ void castEnumerators(TokenEditor& tokens, size_t keyword) {
   }
 }
 
-/// `throw std::exception("text")` needs the class in compat/exception.
+/// Whether the name that starts at `first` is a base class, and not a virtual one.
+bool namesPlainBase(const TokenEditor& tokens, size_t first, size_t name) {
+  const bool hasAccess = tokens[first - 1].isOneOf(tok::kw_public, tok::kw_protected, tok::kw_private);
+  const size_t before = first - (hasAccess ? 2 : 1);
+  return tokens[name + 1].isOneOf(tok::l_brace, tok::comma) &&
+         (hasAccess
+              ? tokens[before].isOneOf(tok::colon, tok::comma)
+              : tokens[before].is(tok::colon) && tokens[before - 2].isOneOf(tok::kw_struct, tok::kw_class));
+}
+
+/// Where std::exception is to carry a text, it becomes the class in compat/bits/exception.h.
 void giveExceptionText(TokenEditor& tokens, size_t name) {
-  bool isQualified = tokens[name - 1].is(tok::coloncolon) && tokens.isWord(name - 2, "std");
-  if (tokens[name - (isQualified ? 3 : 1)].isOneOf(tok::kw_throw, tok::kw_new) &&
-      tokens[name + 1].is(tok::l_paren) && tokens[name + 2].isNot(tok::r_paren)) {
+  const bool isQualified = tokens[name - 1].is(tok::coloncolon) && tokens.isWord(name - 2, "std");
+  const size_t first = isQualified ? name - 2 : name;
+  const Token& before = tokens[first - 1];
+  const bool isCall = tokens[name + 1].is(tok::l_paren);
+  const bool isInitializer =
+      isCall && before.is(tok::colon) && tokens[first - 2].isOneOf(tok::r_paren, tok::kw_noexcept);
+  const bool callsBase = tokens[name + 1].is(tok::coloncolon) && !before.isOneOf(tok::amp, tok::coloncolon);
+  const bool passesText = isCall && tokens[name + 2].isNot(tok::r_paren) &&
+                          (isQualified || before.isOneOf(tok::kw_throw, tok::kw_new));
+  if (isQualified && (isInitializer || callsBase)) {
+    // The bare name finds whichever class the base is.
+    tokens.erase(first, name - 1);
+  } else if (passesText || namesPlainBase(tokens, first, name)) {
     tokens.insertBefore(name, isQualified ? "__reamp_exception" : ":: std :: __reamp_exception");
     tokens.erase(name, name);
+  } else if (tokens[name + 1].is(tok::identifier) && tokens[name + 2].is(tok::r_paren) &&
+             tokens[first - (before.is(tok::kw_const) ? 3 : 2)].is(tok::kw_catch)) {
+    // A copy would lose the text.
+    tokens.insertBefore(name + 1, "&");
+  }
+}
+
+/// A library's DllMain hears of its loading and unloading.
+void attachDllMain(TokenEditor& tokens, size_t name) {
+  const size_t body = tokens.closingBracket(name + 1) + 1;
+  if (tokens[name + 1].is(tok::l_paren) && tokens[body].is(tok::l_brace)) {
+    // Inside an unnamed namespace, no other library's DllMain can take its place.
+    size_t start = name;
+    while (!tokens[start - 1].isOneOf(tok::semi, tok::r_brace, tok::string_literal, tok::eof) &&
+           !tokens[start - 1].isAnnotation())
+      --start;
+    if (tokens[start - 1].is(tok::string_literal))
+      tokens.erase(start - 2, start - 1);
+    tokens.insertBefore(start, "namespace {");
+    tokens.insertBefore(tokens.closingBracket(body),
+                        "} __reamp_attachment < decltype ( DllMain ) , DllMain > __reamp_attached ;");
   }
 }
 
@@ -122,6 +164,8 @@ void rewriteVisualCxx(TokenEditor& tokens) {
     depth += int{token.is(tok::l_brace)} - int{token.is(tok::r_brace)};
     if (token.is(tok::kw_enum) && !sources.isInSystemHeader(token.getLocation()))
       castEnumerators(tokens, position);
+    if (token.is(tok::kw_template) && !sources.isInSystemHeader(token.getLocation()))
+      retypeDeducedNumbers(tokens, position);
     if (token.is(tok::kw_for) && tokens.isWord(position + 1, "each") && tokens[position + 2].is(tok::l_paren))
       mendForEach(tokens, position + 1);
     if (token.isNot(tok::identifier))
@@ -130,7 +174,7 @@ void rewriteVisualCxx(TokenEditor& tokens) {
                         tokens[position + 1].isOneOf(tok::colon, tok::l_brace);
     StringRef name = token.getIdentifierInfo()->getName();
     if (!definesClass &&
-        !llvm::is_contained({"main", "wmain", "sync_with_stdio", "type_info", "exception"}, name))
+        !llvm::is_contained({"main", "wmain", "DllMain", "sync_with_stdio", "type_info", "exception"}, name))
       continue;
     if (sources.isInSystemHeader(token.getLocation())) {
       if (definesClass)
@@ -141,6 +185,8 @@ void rewriteVisualCxx(TokenEditor& tokens) {
       mendVoidMain(tokens, position);
     } else if (name == "wmain" && depth == 0) {
       addMain(tokens, position);
+    } else if (name == "DllMain" && depth == 0) {
+      attachDllMain(tokens, position);
     } else if (name == "sync_with_stdio") {
       keepStreamsInStep(tokens, position);
     } else if (name == "type_info") {

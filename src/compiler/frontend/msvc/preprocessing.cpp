@@ -28,6 +28,7 @@ constexpr std::pair<StringRef, StringRef> kUncoveredHeaders[] = {
     {"COM", "agile. atl collection. combaseapi. comdef. comip. comutil. initguid. oaidl. objbase. objidl. "
             "ocidl. ole2. "
             "oleauto. olectl. roapi. unknwn. wbemidl. winrt/ wrl. wrl/ wrl\\"},
+    {"Visual Studio's test framework", "cppunittest"},
     {"the Asynchronous Agents Library", "agents."},
     {".NET", "gcroot. metahost. msclr/ msclr\\ mscoree. vcclr."}};
 

@@ -91,6 +91,105 @@ void hideName(TokenEditor& tokens, const Token& declared) {
     tokens.rename(position, *hidden);
 }
 
+/// The declaration around `position`, `depth` braces further out.
+size_t startOfDeclaration(const TokenEditor& tokens, size_t position, int depth) {
+  for (; position > 0; --position) {
+    const Token& before = tokens[position - 1];
+    if (depth == 0 && (before.isOneOf(tok::semi, tok::l_brace, tok::r_brace) || before.isAnnotation()))
+      break;
+    depth += int{before.is(tok::r_brace)} - int{before.is(tok::l_brace)};
+  }
+  return position;
+}
+
+/// Visual C++ reads a class template when it is instantiated, and so knows the templates that follow it.
+void declareForward(TokenEditor& tokens, size_t use) {
+  int depth = 0;
+  for (size_t name = use + 1; name < tokens.size() && tokens[use].is(tok::identifier); ++name) {
+    depth += int{tokens[name].is(tok::r_brace)} - int{tokens[name].is(tok::l_brace)};
+    if (tokens[name].isNot(tok::identifier) ||
+        tokens[name].getIdentifierInfo() != tokens[use].getIdentifierInfo() ||
+        !tokens[name - 1].isOneOf(tok::kw_class, tok::kw_struct) || tokens[name - 2].isNot(tok::greater))
+      continue;
+    const size_t first = startOfDeclaration(tokens, name, 0);
+    const size_t place = startOfDeclaration(tokens, use, depth);
+    if (depth <= 0 || tokens[first].isNot(tok::kw_template) || tokens[place].isNot(tok::kw_template))
+      return;
+    tokens.insertBefore(place, ArrayRef(&tokens[first], name + 1 - first));
+    return tokens.insertBefore(place, ";");
+  }
+}
+
+/// After `class istream;`, Visual C++ lets `using std::istream;` have the name.
+void dropIdleDeclaration(TokenEditor& tokens, size_t name) {
+  if (tokens[name - 1].isOneOf(tok::kw_class, tok::kw_struct) && tokens[name + 1].is(tok::semi) &&
+      !tokens[name - 2].isOneOf(tok::greater, tok::kw_friend))
+    tokens.erase(name - 1, name + 1);
+}
+
+/// It also takes `Mode mode = fast` for `Mode::fast` in a template's parameters.
+void qualifyDefault(TokenEditor& tokens, size_t value) {
+  if (tokens[value - 1].is(tok::equal) && tokens[value - 2].is(tok::identifier) &&
+      tokens[value - 3].is(tok::identifier) && tokens[value - 4].isOneOf(tok::comma, tok::l_paren) &&
+      tokens[value + 1].isOneOf(tok::comma, tok::r_paren)) {
+    tokens.insertBefore(value, tokens[value - 3]);
+    tokens.insertBefore(value, "::");
+  }
+}
+
+/// A range-based loop there finds a program's overloads of std::begin. The range is named twice, so it must
+/// be a variable.
+void walkWithStandardNames(TokenEditor& tokens, size_t first) {
+  size_t end = first;
+  while (tokens[end].isOneOf(tok::identifier, tok::kw_this, tok::period, tok::arrow, tok::coloncolon))
+    ++end;
+  if (end == first || tokens[first - 1].isNot(tok::colon) || tokens[end].isNot(tok::r_paren))
+    return;
+  tokens.insertBefore(first, ":: __reamp_make_range ( :: std :: begin (");
+  tokens.insertBefore(end, ") , :: std :: end (");
+  tokens.insertBefore(end, ArrayRef(&tokens[first], end - first));
+  tokens.insertBefore(end, ") )");
+}
+
+bool wantsClassLvalue(const Diagnostic& badConversion) {
+  const QualType from = typeArgument(badConversion, 3);
+  const QualType to = typeArgument(badConversion, 4);
+  return !from.isNull() && !to.isNull() && from->isRecordType() && to->isLValueReferenceType() &&
+         to->getPointeeType()->isRecordType() && !to->getPointeeType().isConstQualified() &&
+         badConversion.getRawArg(5) == 0;
+}
+
+void applyRepair(TokenEditor& tokens, size_t position, const Repair& repair) {
+  switch (repair.kind) {
+  case Repair::Typename:
+    return tokens.insertBefore(position, "typename");
+  case Repair::Template:
+    return tokens.insertBefore(position, "template");
+  case Repair::OpenLvalue:
+    return tokens.insertBefore(position, kOpenLvalue);
+  case Repair::CloseLvalue:
+    return tokens.insertBefore(position + 1, ")");
+  case Repair::LvalueArgument:
+    return wrapArgument(tokens, position, repair.argument);
+  case Repair::LvalueVariable:
+    return makeRvalueReference(tokens, position);
+  case Repair::Initializer:
+    return tokens.insertBefore(position + 1, "{ }");
+  case Repair::VariadicArgument:
+    return wrapVariadicArgument(tokens, position);
+  case Repair::HiddenName:
+    return hideName(tokens, Token(tokens[position]));
+  case Repair::ForwardDeclaration:
+    return declareForward(tokens, position);
+  case Repair::IdleDeclaration:
+    return dropIdleDeclaration(tokens, position);
+  case Repair::ScopedDefault:
+    return qualifyDefault(tokens, position);
+  case Repair::StandardRange:
+    return walkWithStandardNames(tokens, position);
+  }
+}
+
 } // namespace
 
 void suggestRepairs(const Diagnostic& diagnostic, SourceLocation finding, Repairs& repairs) {
@@ -127,9 +226,24 @@ void suggestRepairs(const Diagnostic& diagnostic, SourceLocation finding, Repair
     if (diagnostic.getRawArg(3) == 0 && diagnostic.getRawArg(5) == 0)
       add(finding, Repair::LvalueArgument, diagnostic.getRawArg(4));
     return;
+  case diag::note_ovl_candidate_bad_conv:
+    // As a temporary iterator for a const_iterator&.
+    if (wantsClassLvalue(diagnostic))
+      add(finding, Repair::LvalueArgument, diagnostic.getRawArg(6));
+    return;
+  case diag::err_no_template:
+  case diag::err_no_template_suggest:
+    return add(finding, Repair::ForwardDeclaration);
+  case diag::err_undeclared_var_use:
+  case diag::err_undeclared_var_use_suggest:
+    return add(finding, Repair::ScopedDefault);
+  case diag::err_for_range_invalid:
+    return add(range.getBegin(), Repair::StandardRange);
+  case diag::note_ambiguous_candidate:
+    add(diagnostic.getLocation(), Repair::IdleDeclaration);
+    [[fallthrough]];
   case diag::note_previous_definition:
   case diag::note_previous_declaration:
-  case diag::note_ambiguous_candidate:
     for (const SourceManager& sources = diagnostic.getSourceManager();
          SourceLocation place : {diagnostic.getLocation(), finding})
       if (isInCHeader(sources, place))
@@ -145,24 +259,8 @@ void applyRepairs(TokenEditor& tokens, const Repairs& repairs) {
   for (size_t position = 0; position < tokens.size() && !repairs.empty(); ++position) {
     SourceLocation::UIntTy place = tokens[position].getLocation().getRawEncoding();
     for (auto repair = repairs.lower_bound({place}); repair != repairs.end() && repair->place == place;
-         ++repair) {
-      if (repair->kind == Repair::LvalueArgument)
-        wrapArgument(tokens, position, repair->argument);
-      else if (repair->kind == Repair::VariadicArgument)
-        wrapVariadicArgument(tokens, position);
-      else if (repair->kind == Repair::LvalueVariable)
-        makeRvalueReference(tokens, position);
-      else if (repair->kind == Repair::HiddenName)
-        hideName(tokens, Token(tokens[position]));
-      else if (repair->kind == Repair::Initializer)
-        tokens.insertBefore(position + 1, "{ }");
-      else if (repair->kind == Repair::CloseLvalue)
-        tokens.insertBefore(position + 1, ")");
-      else
-        tokens.insertBefore(position, repair->kind == Repair::Typename   ? "typename"
-                                      : repair->kind == Repair::Template ? "template"
-                                                                         : kOpenLvalue);
-    }
+         ++repair)
+      applyRepair(tokens, position, *repair);
   }
 }
 

@@ -1,6 +1,6 @@
 // Some of Visual C++'s leniency depends on types: a missing `typename` or `template`, a temporary bound to
 // a reference that is not const, a const object without an initializer, an object passed through `...`, and
-// a name such as y1 that only this system's C library takes for itself.
+// a name that its looser lookup finds, or that only this system's C library takes for itself, such as y1.
 // Clang's errors say where, so the file is compiled again with tokens added.
 #pragma once
 
@@ -26,7 +26,11 @@ struct Repair {
     LvalueVariable,
     Initializer,
     VariadicArgument,
-    HiddenName
+    HiddenName,
+    ForwardDeclaration,
+    IdleDeclaration,
+    ScopedDefault,
+    StandardRange
   };
 
   clang::SourceLocation::UIntTy place = 0; ///< Each pass gives a token the same location, each time.
