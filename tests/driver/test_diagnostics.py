@@ -1,7 +1,7 @@
 """Each file in errors/ says what it must draw, in comments of the form `// error: part of the text`.
 
 Every error must be expected, on its line. Warnings and notes are checked only where a comment names them.
-A line `// options: ...` adds to the command.
+A line `// options: ...` adds to the command. A file with `int main()` is linked too.
 """
 
 import re
@@ -14,6 +14,7 @@ DIAGNOSTIC = re.compile(
 )
 
 TABLE = HERE.parents[1] / "src/compiler/messages/messages.def"
+IN_TEST_ENCODINGS = "BrokenEncoding", "GuessedEncoding"
 
 
 def table_rows() -> dict[str, str]:
@@ -43,7 +44,8 @@ class Diagnostics(CompilerTest):
         untested = [
             name
             for name, pattern in table_rows().items()
-            if not any(re.match(pattern, message) for message in self.drawn)
+            if name not in IN_TEST_ENCODINGS
+            and not any(re.match(pattern, message) for message in self.drawn)
         ]
         self.assertFalse(untested, "no comment in errors/ expects these messages")
 
@@ -52,8 +54,10 @@ class Diagnostics(CompilerTest):
         options = " ".join(re.findall(r"// options: (.*)", text)).split()
         if "#include <amp" in text:
             options += ["-include", "amp_all.h"]
+        if "\nint main() {\n" not in text:
+            options.append("-c")
         result = self.attempt(
-            COMPILER, *options, "-c", "-ferror-limit=0", path, "-o", "out.o"
+            COMPILER, *options, "-ferror-limit=0", path, "-o", "out.o"
         )
         printed = DIAGNOSTIC.findall(result.stderr)
         missing = []

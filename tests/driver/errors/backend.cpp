@@ -3,14 +3,6 @@
 
 using namespace concurrency;
 
-int elsewhere(int) restrict(amp);
-
-void launch(array_view<int> view) {
-  parallel_for_each(view.extent, [=](index<1> i) restrict(amp) {
-    view[i] = elsewhere(1); // error: 'elsewhere(int)', which has no restrict(amp) body in this file [C3560] // note: define it in a header
-  });
-}
-
 int countDown(int n) restrict(amp) {
   return n > 0 ? countDown(n - 1) + 1 : 0; // error: is recursive, which a kernel's functions cannot be [C3559]
 }

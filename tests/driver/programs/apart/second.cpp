@@ -1,0 +1,3 @@
+int second(int value) restrict(cpu, amp) {
+  return value * value;
+}
