@@ -3,6 +3,7 @@
 
 #include_next <amprt.h>
 
+#include <cassert>
 #include <map>
 #include <ostream>
 #include <ppl.h>

@@ -1,10 +1,11 @@
 # The functions behind compat/. Each file is an object of its own, so a program takes only what it uses.
 add_library(reamp_msvc STATIC
   crt/aligned_memory.cpp crt/calendar.cpp crt/environment.cpp crt/exception_texts.cpp crt/files.cpp
-  crt/keyboard.cpp crt/printing.cpp crt/random.cpp crt/scanning.cpp crt/strings.cpp crt/utf8.cpp crt/wide_streams.cpp)
+  crt/keyboard.cpp crt/printing.cpp crt/random.cpp crt/scanning.cpp crt/strings.cpp crt/utf8.cpp crt/wide_streams.cpp
+  win32/modules.cpp)
 reamp_add_folder(reamp_msvc win32
-  clocks.cpp code_pages.cpp console.cpp file_system.cpp handles.cpp locks.cpp modules.cpp processors.cpp
-  system.cpp waiting.cpp)
+  clocks.cpp code_pages.cpp console.cpp file_system.cpp handles.cpp locks.cpp processors.cpp system.cpp
+  waiting.cpp)
 if(REAMP_TBB_LIBRARY)
   target_sources(reamp_msvc PRIVATE ppl/scheduler.cpp)
   target_include_directories(reamp_msvc SYSTEM PRIVATE "${REAMP_TBB_HEADERS}")

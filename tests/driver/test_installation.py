@@ -43,8 +43,10 @@ class BlurTest(CompilerTest):
         for file in prefix.rglob("*"):
             self.assertTrue(file.resolve().is_relative_to(prefix), file)
             if file.is_file() and not file.is_symlink():
-                for folder in BUILD, CHECKOUT:
-                    self.assertFalse(f"{folder}/".encode() in file.read_bytes(), file)
+                data = file.read_bytes()
+                # A program's assertions name its source files.
+                for folder in (BUILD,) if b"\0" in data else (BUILD, CHECKOUT):
+                    self.assertFalse(f"{folder}/".encode() in data, file)
 
 
 class Installed(BlurTest):
@@ -141,7 +143,8 @@ class Editor(BlurTest):
             "using namespace concurrency;\nusing namespace precise_math;\n"
             "int f() restrict(cpu) { return min(1, 2); }\nfloat f() restrict(amp) { return sin(1.0f); }\n"
             "template <class E> void g(_In_ E e) { e.tile<4>(); }\n"
-            "void main() { index<1> i; DWORD d = mistake; }\n",
+            "using namespace std;\n"
+            "void main() { array<int, 1> a(2); a[index<1>()] = 1; DWORD d = mistake; }\n",
         )
         (error,) = self.errors_of_clangd(source, "--msvc")
         self.assertIn("'mistake'", error)

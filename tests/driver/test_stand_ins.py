@@ -19,7 +19,7 @@ class StandIns(CompilerTest):
         self.passes("c_library.cpp", "-O2", *UNICODE)
 
     def test_win32_narrow_and_wide(self) -> None:
-        self.passes("win32.cpp", "-static")
+        self.passes("win32.cpp")
         self.passes("win32.cpp", *UNICODE)
         self.assertNotRegex(self.output("ldd", "a.out"), "libtbb|libreamp")
 
@@ -28,7 +28,7 @@ class StandIns(CompilerTest):
         self.assertIn("libtbb", self.output("ldd", "a.out"))
 
     def test_wide_and_narrow_text_appear_in_order(self) -> None:
-        for options in (), UNICODE:
+        for options in ("-static",), UNICODE:
             self.compile("--reamp-msvc", "-w", *options, WINDOWS / "streams.cpp")
             result = self.attempt("./a.out", "ü", "z", stdin="grün 7")
             self.assertEqual(

@@ -10,18 +10,20 @@ namespace {
 using Words = std::vector<std::string>;
 
 /// Without `restrict`, the overloads that differ only in it collide. The others are for what reamp++ mends.
-const Words kFalseErrors = {"constructor_redeclared",
+const Words kFalseErrors = {"ambiguous_reference",
+                            "constructor_redeclared",
                             "conv_function_redeclared",
                             "member_redeclared",
                             "missing_dependent_template_keyword",
                             "ovl_ambiguous_call",
                             "ovl_diff_return_type",
                             "redefinition",
+                            "template_kw_missing",
                             "using_decl_conflict",
                             "using_decl_conflict_reverse"};
 
 const Words kFalseErrorsInVisualCxx = {"cannot_pass_non_pod_arg_to_vararg",
-                                       "cannot_pass_objc_interface_to_vararg",
+
                                        "lvalue_reference_bind_to_temporary",
                                        "main_returns_nonint",
                                        "return_has_expr",
@@ -46,8 +48,8 @@ void printClangdSettings(Arguments arguments) {
       throw UsageError("'clangd' has no option '" + std::string(argument) + "'");
   const std::filesystem::path prefix = installationPrefix();
   const std::string compat = prefix / "lib/reamp/compat";
-  Words added{"-D__REAMP__=1", "-Drestrict(...)=", "-Dtile_static=static", "-fdeclspec",
-              "-isystem" + compat + "/editor"};
+  Words added{"-D__REAMP__=1", "-Drestrict(...)=", "-Dtile_static=static",
+              "-fdeclspec",    "-ferror-limit=0",  "-isystem" + compat + "/editor"};
   Words suppressed = kFalseErrors;
   if (!arguments.empty()) {
     added.insert(added.end(), std::begin(compiler::kVisualCxxOptions), std::end(compiler::kVisualCxxOptions));

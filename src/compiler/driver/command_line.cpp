@@ -200,6 +200,10 @@ CommandLine parseCommandLine(std::span<const char* const> arguments) {
     }
     kept.emplace_back(word);
   }
+  // With Microsoft's extensions Clang leaves __STRICT_ANSI__ undefined, which libstdc++ bears only in these.
+  for (std::string& argument : kept)
+    if (StringRef year = argument; command.language.visualCxx && year.consume_front("-std=c++"))
+      argument = "-std=gnu++" + year.str();
   return command;
 }
 

@@ -1,3 +1,4 @@
+#include "msvc/paths.h"
 #include "msvc/win32/handles.h"
 
 #include <reamp_msvc/win32/modules.h>

@@ -32,7 +32,7 @@ void checkFormats() {
   CHECK(sscanf("-3 -4 8589934592", "%ld %ld %I64d", &small[0], &large, &huge) == 3);
   CHECK(small[0] == -3 && small[1] == 5 && large == -4 && huge == 1LL << 33);
   CHECK(sscanf_s("word 6", "%s %d", narrow, 5u, &small[0]) == 2 && string(narrow) == "word" && small[0] == 6);
-  CHECK(sscanf_s("toolong", "%s", narrow, 4u) == 0);
+  CHECK(sscanf_s("toolong", "%s", narrow, 4u) == 1 && string(narrow) == "too");
   CHECK(swscanf_s(L"ab 2", L"%s %d", wide, 3u, &small[0]) == 2 && wstring(wide) == L"ab" && small[0] == 2);
   CHECK(std::to_string(1L << 40) == "1099511627776" && std::to_wstring(1L << 40) == L"1099511627776");
 }

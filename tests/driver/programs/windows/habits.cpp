@@ -52,6 +52,7 @@ void checkLanguage() {
   CHECK(sum == 36 && valueAt(one.begin()) == 5 && *reinterpret_cast<int UNALIGNED*>(numbers) == 14);
   _ASSERT(sum == 36);
   assert(sum == 36, "with a text");
+  CHECK((std::max)(0U, one.size()) == 1 && (std::min)(LONG(-2), 1L) == -2 && sizeof std::max<int>(1, 2L) == 4);
   double y1 = 0.5, j0 = 2;
   CHECK(y1 * j0 == 1);
 

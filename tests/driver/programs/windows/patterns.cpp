@@ -16,17 +16,20 @@ void checkLoops() {
   parallel_for_each(numbers.begin(), numbers.end(), [](int& number) { ++number; });
   for (int i = 0; i < 10000; ++i)
     CHECK(numbers[i] == (i % 3 == 1 ? i + 1 : 1));
-  CHECK(parallel_reduce(numbers.begin(), numbers.end(), 0) == std::accumulate(numbers.begin(), numbers.end(), 0));
+  CHECK(parallel_reduce(numbers.begin(), numbers.end(), 0) ==
+        std::accumulate(numbers.begin(), numbers.end(), 0));
 
   const std::list<std::string> words{"a", "b", "c"};
   std::vector<std::string> doubled(3);
-  parallel_transform(words.begin(), words.end(), doubled.begin(), [](std::string word) { return word + word; });
+  parallel_transform(words.begin(), words.end(), doubled.begin(),
+                     [](std::string word) { return word + word; });
   CHECK(parallel_reduce(doubled.begin(), doubled.end(), std::string()) == "aabbcc");
 
   int first = 0, second = 0;
   parallel_invoke([&] { first = 1; }, [&] { second = 2; });
   CHECK(first == 1 && second == 2);
-  CHECK_THROWS(std::range_error, parallel_for(0, 100, [](int i) { i == 50 ? throw std::range_error("") : 0; }));
+  CHECK_THROWS(std::range_error,
+               parallel_for(0, 100, [](int i) { i == 50 ? throw std::range_error("") : 0; }));
   CHECK_THROWS(std::invalid_argument, parallel_for(0, 1, 0, [](int) {}));
 }
 
@@ -39,7 +42,8 @@ void checkSorts() {
   parallel_radixsort(byLowBits.begin(), byLowBits.end(), [](unsigned number) { return number % 16; });
   std::stable_sort(expected.begin(), expected.end(), [](unsigned a, unsigned b) { return a % 16 < b % 16; });
   std::sort(numbers.begin(), numbers.end());
-  CHECK(sorted == numbers && std::equal(falling.rbegin(), falling.rend(), numbers.begin()) && byLowBits == expected);
+  CHECK(sorted == numbers && std::equal(falling.rbegin(), falling.rend(), numbers.begin()) &&
+        byLowBits == expected);
 }
 
 void checkSharing() {
@@ -75,7 +79,8 @@ void checkSharing() {
 }
 
 void checkTasks() {
-  const task<int> six = create_task([] { return 2; }).then([](int two) { return create_task([=] { return two * 3; }); });
+  const task<int> six =
+      create_task([] { return 2; }).then([](int two) { return create_task([=] { return two * 3; }); });
   CHECK(six.get() == 6 && (six && task_from_result(7)).get() == std::vector<int>({6, 7}));
   task_completion_event<int> late;
   CHECK((create_task(late) || six).get() == 6 && late.set(1) && !late.set(2) && create_task(late).get() == 1);

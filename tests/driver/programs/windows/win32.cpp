@@ -52,16 +52,19 @@ void checkThreads() {
 
 void checkFiles() {
   CHECK(CreateDirectory(TEXT("Out"), NULL) && !CreateDirectory(TEXT("out"), NULL));
-  const HANDLE file = CreateFile(TEXT("out\\a.bmp"), GENERIC_READ | GENERIC_WRITE, 0, NULL, CREATE_NEW, 0, NULL);
+  const HANDLE file =
+      CreateFile(TEXT("out\\a.bmp"), GENERIC_READ | GENERIC_WRITE, 0, NULL, CREATE_NEW, 0, NULL);
   BITMAPFILEHEADER header = {0x4d42, 70};
   DWORD count = 0, size = 0;
-  CHECK(WriteFile(file, &header, sizeof header, &count, NULL) && count == 14 && sizeof(BITMAPINFOHEADER) == 40);
+  CHECK(WriteFile(file, &header, sizeof header, &count, NULL) && count == 14 &&
+        sizeof(BITMAPINFOHEADER) == 40);
   CHECK(GetFileSize(file, NULL) == 14 && SetFilePointer(file, 2, NULL, FILE_BEGIN) == 2);
   CHECK(ReadFile(file, &size, 4, &count, NULL) && size == 70 && CloseHandle(file));
   CHECK(CreateFile(TEXT("none"), GENERIC_READ, 0, NULL, OPEN_EXISTING, 0, NULL) == INVALID_HANDLE_VALUE);
   CHECK(GetLastError() == ERROR_FILE_NOT_FOUND);
 
-  CHECK(CopyFile(TEXT("out\\a.bmp"), TEXT("out\\b.txt"), TRUE) && MoveFile(TEXT("out\\b.txt"), TEXT("out\\c.txt")));
+  CHECK(CopyFile(TEXT("out\\a.bmp"), TEXT("out\\b.txt"), TRUE) &&
+        MoveFile(TEXT("out\\b.txt"), TEXT("out\\c.txt")));
   WIN32_FIND_DATA found;
   const HANDLE search = FindFirstFile(TEXT("out\\*.TXT"), &found);
   CHECK(lstrcmp(found.cFileName, TEXT("c.txt")) == 0 && found.nFileSizeLow == 14);
@@ -86,15 +89,18 @@ void checkMachine() {
   CHECK(LoadLibrary(TEXT("absent.dll")) == NULL && GetLastError() == ERROR_MOD_NOT_FOUND);
 
   MEMORYSTATUSEX memory = {sizeof memory};
-  CHECK(GlobalMemoryStatusEx(&memory) && memory.ullAvailPhys > 0 && memory.ullAvailPhys <= memory.ullTotalPhys);
+  CHECK(GlobalMemoryStatusEx(&memory) && memory.ullAvailPhys > 0 &&
+        memory.ullAvailPhys <= memory.ullTotalPhys);
   TCHAR value[4];
-  CHECK(SetEnvironmentVariable(TEXT("SIZE"), TEXT("large")) && GetEnvironmentVariable(TEXT("SIZE"), value, 4) == 6);
+  CHECK(SetEnvironmentVariable(TEXT("SIZE"), TEXT("large")) &&
+        GetEnvironmentVariable(TEXT("SIZE"), value, 4) == 6);
 
   // The first of January 1970, and half a second.
   const ULONGLONG ticks = 116444736005000000;
   const FILETIME moment = {DWORD(ticks), DWORD(ticks >> 32)};
   SYSTEMTIME date;
-  CHECK(FileTimeToSystemTime(&moment, &date) && date.wYear == 1970 && date.wDay == 1 && date.wMilliseconds == 500);
+  CHECK(FileTimeToSystemTime(&moment, &date) && date.wYear == 1970 && date.wDay == 1 &&
+        date.wMilliseconds == 500);
   const DWORD start = timeGetTime();
   Sleep(3);
   CHECK(GetTickCount() - start >= 2);
