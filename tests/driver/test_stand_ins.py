@@ -51,7 +51,7 @@ class StandIns(CompilerTest):
             "#include <Windows.h>\n#include <conio.h>\n#include <tchar.h>\n#include <sys/stat.h>\n"
             'int main() { char t[9]; sprintf_s(t, 9, "%I64d", 5LL); printf("%s", t); }\n',
         )
-        self.compile("--reamp-msvc", "-xc", source)
+        self.compile("--reamp-msvc", "-w", "-xc", source)
         self.assertEqual(self.output("./a.out"), "5")
 
     def test_a_pragma_names_no_library_to_the_linker(self) -> None:

@@ -11,6 +11,10 @@ class VisualCxx(CompilerTest):
             self.output("env", "CPPAMP_DEFAULT_ACCELERATOR=checked", "./a.out"), "done"
         )
 
+    def test_nothing_is_fused_unasked(self) -> None:
+        self.compile("--reamp-msvc", "-O2", PROGRAMS / "fused.cpp")
+        self.assertEqual(self.output("./a.out"), "0\n")
+
     def test_only_the_programs_own_files_see_the_version(self) -> None:
         (self.folder / "system").mkdir()
         self.write("system/library.h", "#ifdef _MSC_VER\n#error seen\n#endif\n")

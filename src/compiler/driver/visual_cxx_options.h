@@ -12,6 +12,8 @@ inline constexpr const char* kVisualCxxOptions[] = {
     "-fdelayed-template-parsing",
     "-foperator-names",
     "-fgnuc-version=4.2.1",
+    // As /fp:precise. Programs compare a kernel's result with the host's, bit for bit.
+    "-ffp-contract=off",
     // Its optimiser exploits none of these.
     "-fno-strict-aliasing",
     "-fno-strict-return",
