@@ -38,7 +38,9 @@ def solution(*files: str) -> str:
     rows = ""
     for number, file in enumerate(files):
         name = Path(file.replace("\\", "/")).stem
-        text += f'Project("{{8BC9}}") = "{name}", "{file}", "{{{number}}}"\nEndProject\n'
+        text += (
+            f'Project("{{8BC9}}") = "{name}", "{file}", "{{{number}}}"\nEndProject\n'
+        )
         for ending in "ActiveCfg", "Build.0":
             rows += f"{{{number}}}.Release|Mixed.{ending} = Release|Win32\n"
     return (
@@ -53,7 +55,9 @@ class ProjectTest(CompilerTest):
     def save(self, files: dict[str, str], encoding: str = "utf-8-sig") -> None:
         for name, text in files.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / name).write_bytes(text.replace("\n", "\r\n").encode(encoding))
+            (self.folder / name).write_bytes(
+                text.replace("\n", "\r\n").encode(encoding)
+            )
 
     def contents(self) -> dict[Path, bytes]:
         files = filter(Path.is_file, self.folder.rglob("*"))

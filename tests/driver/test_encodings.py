@@ -49,7 +49,9 @@ class Encodings(CompilerTest):
 
     def test_a_broken_file_is_refused_at_its_line(self) -> None:
         lone_surrogate = b"\x00\xd8a\x00"
-        (self.folder / "a.cpp").write_bytes("int a;\n".encode("utf-16") + lone_surrogate)
+        (self.folder / "a.cpp").write_bytes(
+            "int a;\n".encode("utf-16") + lone_surrogate
+        )
         self.assertRegex(
             self.refusal("--reamp-msvc", "-c", "a.cpp"),
             r"a\.cpp:2:\d+: error: from here on, this file is not valid UTF-16",

@@ -35,7 +35,10 @@ class BlurTest(CompilerTest):
     def build_with_cmake(self, finding: str, *options: str) -> None:
         self.write("CMakeLists.txt", BLUR_PROJECT.format(finding))
         self.write("empty.cpp", "#ifdef __REAMP__\n#error for g++\n#endif\n")
-        for command in ("-Bout", "-DCMAKE_CXX_COMPILER=g++", *options), ("--build", "out"):
+        for command in (
+            ("-Bout", "-DCMAKE_CXX_COMPILER=g++", *options),
+            ("--build", "out"),
+        ):
             result = self.attempt("cmake", *command)
             self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
 
@@ -103,7 +106,16 @@ class Package(BlurTest):
 class Fetched(BlurTest):
     def test_fetch_content(self) -> None:
         origin = self.folder / "origin"
-        for part in "cmake compat docs include src tools examples bench".split():
+        for part in (
+            "cmake",
+            "compat",
+            "docs",
+            "include",
+            "src",
+            "tools",
+            "examples",
+            "bench",
+        ):
             shutil.copytree(CHECKOUT / part, origin / part)
         shutil.copy(CHECKOUT / "CMakeLists.txt", origin)
         git = "git", "-C", origin, "-c", "user.name=test", "-c", "user.email="
@@ -126,7 +138,9 @@ class Editor(BlurTest):
         tool = COMPILER.with_name("reamp")
         self.write(".clangd", self.output(tool, "clangd", *options))
         self.write("compile_flags.txt", "--reamp-verify\n")
-        log = self.attempt("clangd-22", f"--check={source}", "--check-locations=false").stderr
+        log = self.attempt(
+            "clangd-22", f"--check={source}", "--check-locations=false"
+        ).stderr
         self.assertIn("All checks completed", log)
         return re.findall(r"^E\[.*?\] (.*)", log, re.MULTILINE)
 

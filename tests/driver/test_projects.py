@@ -118,7 +118,9 @@ class Settings(ProjectTest):
             self.assertEqual(self.text_built(body, encoding=encoding), "Größe")
 
     def test_names_and_definitions_stay_text(self) -> None:
-        text = "`touch x` %24(touch x) ' | &amp;&amp; touch x%3B # %24&lt;1:a&gt; %24{b}"
+        text = (
+            "`touch x` %24(touch x) ' | &amp;&amp; touch x%3B # %24&lt;1:a&gt; %24{b}"
+        )
         shown = "`touch x` $(touch x) ' | && touch x; # $<1:a> ${b}"
         self.assertEqual(self.text_built(self.define(text)), shown)
         name = "-o `touch x` $HOME's a&b.cpp"

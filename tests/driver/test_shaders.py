@@ -40,7 +40,7 @@ class SpirV(ShaderTest):
             ):
                 self.assertIn(f"OpDecorate {result} NoContraction\n", text)
         self.assertIn(["Float64", "Shader"], capabilities)
-        self.assertEqual({*sum(capabilities, [])}, {"Float64", "Shader"})
+        self.assertEqual(set().union(*capabilities), {"Float64", "Shader"})
         self.assertGreaterEqual(capabilities.count(["Shader"]), 3)
 
 

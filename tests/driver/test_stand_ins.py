@@ -36,6 +36,19 @@ class StandIns(CompilerTest):
                 (3, "1é 2 3 4 5 grün7 ü z", "a b c"),
             )
 
+    def test_keys_have_the_codes_of_windows(self) -> None:
+        source = self.write(
+            "a.cpp",
+            "#include <conio.h>\n#include <stdio.h>\n"
+            'int main() { for (int key; (key = _getch()) != EOF;) printf("%d ", key); }\n',
+        )
+        self.compile("--reamp-msvc", source)
+        # A letter, Enter, Backspace, Up, Delete, F1, and Escape before a letter and alone.
+        keys = "a\n\x7f\x1b[A\x1b[3~\x1bOP\x1bb\x1b"
+        self.assertEqual(
+            self.output("./a.out", stdin=keys), "97 13 8 224 72 224 83 0 59 27 98 27 "
+        )
+
     def test_all_headers_under_each_standard(self) -> None:
         names = sorted(path.name for path in COMPAT.iterdir() if path.is_file())
         text = "".join(f"#include <{name}>\n" for name in names)

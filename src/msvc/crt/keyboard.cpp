@@ -7,17 +7,70 @@
 
 #include <algorithm>
 #include <cstdlib>
-
-extern "C" int _getch();
+#include <string_view>
+#include <utility>
 
 namespace reamp::msvc {
 namespace {
+
+struct SpecialKey {
+  std::string_view sequence; // what a terminal sends after the escape and its `[` or `O`
+  int prefix;
+  int scanCode;
+};
+
+constexpr int escape = 27;
+constexpr int extended = 224;
+constexpr SpecialKey specialKeys[] = {
+    {"A", extended, 72},  {"B", extended, 80},  {"C", extended, 77},    {"D", extended, 75},
+    {"H", extended, 71},  {"F", extended, 79},  {"1~", extended, 71},   {"4~", extended, 79},
+    {"2~", extended, 82}, {"3~", extended, 83}, {"5~", extended, 73},   {"6~", extended, 81},
+    {"P", 0, 59},         {"Q", 0, 60},         {"R", 0, 61},           {"S", 0, 62},
+    {"15~", 0, 63},       {"17~", 0, 64},       {"18~", 0, 65},         {"19~", 0, 66},
+    {"20~", 0, 67},       {"21~", 0, 68},       {"23~", extended, 133}, {"24~", extended, 134}};
+
+/// A special key takes two calls to read. This is what the second will give, or 0.
+int pendingScanCode = 0;
+
+bool hasInput() {
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  return stdin->_IO_read_ptr < stdin->_IO_read_end || poll(&input, 1, 0) > 0;
+}
+
+/// A terminal sends a whole sequence at once, so an escape with nothing behind it is that key itself.
+int readAfterEscape() {
+  const int opening = hasInput() ? std::getchar() : EOF;
+  if (opening != '[' && opening != 'O') {
+    std::ungetc(opening, stdin);
+    return escape;
+  }
+  std::string sequence;
+  while (hasInput() && (sequence.empty() || (sequence.back() >= ' ' && sequence.back() < '@')))
+    sequence += static_cast<char>(std::getchar());
+  const SpecialKey* key = std::ranges::find(specialKeys, sequence, &SpecialKey::sequence);
+  if (key == std::end(specialKeys))
+    return escape;
+  pendingScanCode = key->scanCode;
+  return key->prefix;
+}
+
+/// Gives the next key in the codes of Windows' console.
+int readKey(bool isWide) {
+  if (pendingScanCode != 0)
+    return std::exchange(pendingScanCode, 0);
+  const RawKeys keys;
+  const int key = isWide ? static_cast<int>(readWide(stdin)) : std::getchar();
+  if (key == escape)
+    return readAfterEscape();
+  return key == '\n' ? '\r' : key == 127 ? '\b' : key;
+}
 
 /// Without a terminal there is nobody to wait for.
 void pauseForKey(bool isSilent) {
   std::fputs(isSilent ? "" : "Press any key to continue . . . ", stdout);
   if (isatty(STDIN_FILENO) != 0)
-    _getch();
+    readKey(false);
+  pendingScanCode = 0;
   std::fputs(isSilent ? "" : "\n", stdout);
 }
 
@@ -45,13 +98,11 @@ bool runConsoleCommand(const std::string& command) {
 extern "C" {
 
 int _getch() {
-  const RawKeys keys;
-  return std::getchar();
+  return readKey(false);
 }
 
 unsigned _getwch() {
-  const RawKeys keys;
-  return readWide(stdin);
+  return readKey(true);
 }
 
 int _getche() {
@@ -62,8 +113,7 @@ int _getche() {
 /// The end of the input counts as a key, so that a loop which waits for one ends.
 int _kbhit() {
   const RawKeys keys;
-  pollfd input{STDIN_FILENO, POLLIN, 0};
-  return int{stdin->_IO_read_ptr < stdin->_IO_read_end || poll(&input, 1, 0) > 0};
+  return int{pendingScanCode != 0 || hasInput()};
 }
 
 int _cputs(const char* text) {
