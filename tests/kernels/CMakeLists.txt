@@ -1,5 +1,5 @@
 foreach(topic arithmetic atomics bounds control_flow pointers types views)
-  reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17)
+  reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17 -Wno-amp-long)
 endforeach()
 
 reamp_add_amp_test(kernels_debug SOURCES debug_test.cpp OPTIONS -std=c++17 LINK $<TARGET_FILE:GTest::gmock>)
