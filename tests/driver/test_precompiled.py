@@ -72,6 +72,15 @@ class Precompiled(CompilerTest):
         self.assertEqual(result.returncode, 0, result.stderr)
         return self.output("./a.out"), result.stderr
 
+    def test_a_copied_folder_reads_its_own_header(self) -> None:
+        (self.folder / "old").mkdir()
+        self.write("old/small.h", SMALL)
+        self.compile("-x", "c++-header", "old/small.h", "-o", "small.h.gch")
+        self.write("small.h", SMALL.replace("VALUE 1", "VALUE 2"))
+        value, warning = self.value()
+        self.assertEqual(value, "2")
+        self.assertIn("old/small.h", warning)
+
     def test_it_is_used_only_where_it_equals_the_text(self) -> None:
         self.compile(self.write("small.h", SMALL))
         self.assertEqual(self.value("-DUNRELATED", "-g", "-Wall"), ("1", ""))

@@ -12,6 +12,7 @@
 #include <clang/Serialization/ASTReader.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 namespace reamp::compiler {
 namespace {
@@ -91,6 +92,15 @@ void readAsText(clang::CompilerInvocation& invocation, const std::string& header
     options.Includes.insert(options.Includes.begin() + (language.visualCxx ? 1 : 0), header);
 }
 
+/// In a folder that was copied or moved, that is the header beside the precompiled one, and not the original.
+std::string headerMeant(llvm::StringRef precompiled, const std::string& original) {
+  namespace sys = llvm::sys;
+  const llvm::StringRef beside = precompiled.drop_back(sys::path::extension(precompiled).size());
+  bool isCopy = sys::path::filename(beside) == sys::path::filename(original) && sys::fs::exists(beside) &&
+                !sys::fs::equivalent(beside, original);
+  return isCopy ? beside.str() : original;
+}
+
 /// Gives the job's precompiled header if that has AMP code and suits the job. As with g++, one that does not
 /// suit it is passed over for the text.
 std::unique_ptr<PrecompiledHeader> takePrecompiledHeader(clang::CompilerInvocation& invocation,
@@ -100,9 +110,13 @@ std::unique_ptr<PrecompiledHeader> takePrecompiledHeader(clang::CompilerInvocati
   std::unique_ptr<PrecompiledHeader> header = path.empty() ? nullptr : PrecompiledHeader::open(path);
   if (header == nullptr)
     return nullptr;
+  const std::string original = (*header)[PrecompiledHeader::Source].str();
+  const std::string text = headerMeant(path, original);
   const clang::FrontendOptions& frontend = invocation.getFrontendOpts();
   if (parsesCxxSource(frontend) && frontend.ProgramAction != clang::frontend::GeneratePCH) {
-    std::string mismatch = header->findMismatch(invocation, settingsOf(invocation, language));
+    std::string mismatch = text != original
+                               ? "it was made from '" + original + "'"
+                               : header->findMismatch(invocation, settingsOf(invocation, language));
     if (mismatch.empty())
       return header;
     const clang::DiagnosticOptions& warnings = invocation.getDiagnosticOpts();
@@ -111,10 +125,10 @@ std::unique_ptr<PrecompiledHeader> takePrecompiledHeader(clang::CompilerInvocati
                  "the precompiled header '" + path + "' is not used, because " + mismatch +
                      " [-Winvalid-pch]");
   }
-  if ((*header)[PrecompiledHeader::Source].empty())
+  if (original.empty())
     reportText(engine, clang::DiagnosticsEngine::Error, {},
                "the precompiled header '" + path + "' is damaged");
-  readAsText(invocation, (*header)[PrecompiledHeader::Source].str(), language);
+  readAsText(invocation, text, language);
   return nullptr;
 }
 
@@ -125,7 +139,8 @@ Invocation withoutPlainHeader(const clang::CompilerInvocation& original, const L
   if (const std::string& path = original.getPreprocessorOpts().ImplicitPCHInclude; !path.empty()) {
     clang::FileManager files(copy->getFileSystemOpts());
     readAsText(*copy,
-               clang::ASTReader::getOriginalSourceFile(path, files, clang::RawPCHContainerReader(), engine),
+               headerMeant(path, clang::ASTReader::getOriginalSourceFile(
+                                     path, files, clang::RawPCHContainerReader(), engine)),
                language);
   }
   return copy;
