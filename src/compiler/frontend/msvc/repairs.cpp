@@ -12,8 +12,9 @@ namespace {
 
 using namespace clang;
 
-/// From compat/reamp_msvc/prelude.h. It leaves a scalar as it is, since Visual C++ binds only classes.
-constexpr const char* kOpenLvalue = ":: __reamp_lvalue (";
+/// From compat/reamp_msvc/prelude.h. It leaves a scalar as it is, since Visual C++ binds only classes. With
+/// `::` before it, Clang could not tell `Type name(argument)` from a function's declaration.
+constexpr const char* kOpenLvalue = "__reamp_lvalue (";
 
 /// The `>` for the `<` at `less`, if that starts the template arguments of a call, and otherwise `less`.
 size_t skipTemplateArguments(const TokenEditor& tokens, size_t less) {
@@ -52,7 +53,7 @@ void wrapArgument(TokenEditor& tokens, size_t callee, unsigned number) {
 }
 
 void wrapVariadicArgument(TokenEditor& tokens, size_t first) {
-  tokens.insertBefore(first, ":: __reamp_vararg (");
+  tokens.insertBefore(first, "__reamp_vararg (");
   tokens.insertBefore(endOfArgument(tokens, first), ", int ( ) )");
 }
 
