@@ -37,6 +37,10 @@ int* end(array_view<int>& view) { return view.data() + view.extent[0]; }
 }
 
 int valueAt(std::vector<int>::const_iterator& place) { return *place; }
+struct Reader {
+  int value;
+  Reader(std::vector<int>::const_iterator& place) : value(*place) {}
+};
 
 void checkLanguage() {
   int numbers[] = {3, 4};
@@ -50,6 +54,8 @@ void checkLanguage() {
   for each (int number in numbers) sum += number;
   std::vector<int> one(1, 5);
   CHECK(sum == 36 && valueAt(one.begin()) == 5 && *reinterpret_cast<int UNALIGNED*>(numbers) == 14);
+  const Reader reader(one.cbegin());
+  CHECK(reader.value == 5);
   _ASSERT(sum == 36);
   assert(sum == 36, "with a text");
   CHECK((std::max)(0U, one.size()) == 1 && (std::min)(LONG(-2), 1L) == -2 && sizeof std::max<int>(1, 2L) == 4);
