@@ -35,6 +35,7 @@ errno_t gmtime_s(tm* parts, const time_t* time) {
 
 errno_t asctime_s(char* to, size_t room, const tm* parts) {
   char text[26];
+  // NOLINTNEXTLINE(bugprone-unsafe-functions): glibc's fails where the text would not fit.
   return asctime_r(parts, text) == nullptr ? EINVAL : copySecurely<char>(to, room, text);
 }
 

@@ -19,15 +19,32 @@ struct SpecialKey {
   int scanCode;
 };
 
-constexpr int escape = 27;
-constexpr int extended = 224;
-constexpr SpecialKey specialKeys[] = {
-    {"A", extended, 72},  {"B", extended, 80},  {"C", extended, 77},    {"D", extended, 75},
-    {"H", extended, 71},  {"F", extended, 79},  {"1~", extended, 71},   {"4~", extended, 79},
-    {"2~", extended, 82}, {"3~", extended, 83}, {"5~", extended, 73},   {"6~", extended, 81},
-    {"P", 0, 59},         {"Q", 0, 60},         {"R", 0, 61},           {"S", 0, 62},
-    {"15~", 0, 63},       {"17~", 0, 64},       {"18~", 0, 65},         {"19~", 0, 66},
-    {"20~", 0, 67},       {"21~", 0, 68},       {"23~", extended, 133}, {"24~", extended, 134}};
+constexpr int kEscape = 27;
+constexpr int kExtended = 224;
+constexpr SpecialKey kSpecialKeys[] = {{"A", kExtended, 72},
+                                       {"B", kExtended, 80},
+                                       {"C", kExtended, 77},
+                                       {"D", kExtended, 75},
+                                       {"H", kExtended, 71},
+                                       {"F", kExtended, 79},
+                                       {"1~", kExtended, 71},
+                                       {"4~", kExtended, 79},
+                                       {"2~", kExtended, 82},
+                                       {"3~", kExtended, 83},
+                                       {"5~", kExtended, 73},
+                                       {"6~", kExtended, 81},
+                                       {"P", 0, 59},
+                                       {"Q", 0, 60},
+                                       {"R", 0, 61},
+                                       {"S", 0, 62},
+                                       {"15~", 0, 63},
+                                       {"17~", 0, 64},
+                                       {"18~", 0, 65},
+                                       {"19~", 0, 66},
+                                       {"20~", 0, 67},
+                                       {"21~", 0, 68},
+                                       {"23~", kExtended, 133},
+                                       {"24~", kExtended, 134}};
 
 /// A special key takes two calls to read. This is what the second will give, or 0.
 int pendingScanCode = 0;
@@ -42,14 +59,14 @@ int readAfterEscape() {
   const int opening = hasInput() ? std::getchar() : EOF;
   if (opening != '[' && opening != 'O') {
     std::ungetc(opening, stdin);
-    return escape;
+    return kEscape;
   }
   std::string sequence;
   while (hasInput() && (sequence.empty() || (sequence.back() >= ' ' && sequence.back() < '@')))
     sequence += static_cast<char>(std::getchar());
-  const SpecialKey* key = std::ranges::find(specialKeys, sequence, &SpecialKey::sequence);
-  if (key == std::end(specialKeys))
-    return escape;
+  const SpecialKey* key = std::ranges::find(kSpecialKeys, sequence, &SpecialKey::sequence);
+  if (key == std::end(kSpecialKeys))
+    return kEscape;
   pendingScanCode = key->scanCode;
   return key->prefix;
 }
@@ -60,7 +77,7 @@ int readKey(bool isWide) {
     return std::exchange(pendingScanCode, 0);
   const RawKeys keys;
   const int key = isWide ? static_cast<int>(readWide(stdin)) : std::getchar();
-  if (key == escape)
+  if (key == kEscape)
     return readAfterEscape();
   return key == '\n' ? '\r' : key == 127 ? '\b' : key;
 }

@@ -45,8 +45,10 @@ std::optional<std::basic_string<Char>> formatted(const Char* format, va_list arg
       length = std::vfwprintf(stream, native.c_str(), copy);
       std::fclose(stream);
     }
-  } else if ((length = vasprintf(&text, native.c_str(), copy)) < 0) {
-    text = nullptr;
+  } else {
+    length = vasprintf(&text, native.c_str(), copy);
+    if (length < 0)
+      text = nullptr;
   }
   va_end(copy);
   auto result = length < 0 ? std::nullopt : std::optional(std::basic_string<Char>(text, length));
@@ -128,9 +130,11 @@ int printStandard(Char* to, size_t room, const Char* format, va_list arguments) 
 
 REAMP_PRINTERS(char, )
 REAMP_PRINTERS(wchar_t, w)
+// NOLINTBEGIN(readability-identifier-naming)
 REAMP_PRINTER(__reamp_snprintf, __reamp_vsnprintf, char, printStandard(to, room, format, arguments), char* to,
               size_t room, )
 REAMP_PRINTER(__reamp_swprintf, __reamp_vswprintf, wchar_t, printStandard(to, room, format, arguments),
               wchar_t* to, size_t room, )
+// NOLINTEND(readability-identifier-naming)
 
 } // namespace reamp::msvc

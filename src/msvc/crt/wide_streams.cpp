@@ -99,7 +99,7 @@ wchar_t** __reamp_widen_words(char** words, int* count) {
 
 } // namespace reamp::msvc
 
-// NOLINTNEXTLINE(bugprone-std-namespace-modification)
+// NOLINTBEGIN(bugprone-std-namespace-modification)
 namespace std {
 
 locale __reamp_named_locale(const char* name) {
@@ -111,3 +111,4 @@ locale __reamp_named_locale(const char* name) {
 }
 
 } // namespace std
+// NOLINTEND(bugprone-std-namespace-modification)

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <thread>
 
-extern "C" clock_t __reamp_clock();
+extern "C" clock_t __reamp_clock(); // NOLINT(bugprone-reserved-identifier)
 
 namespace reamp::msvc {
 namespace {

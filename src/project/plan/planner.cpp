@@ -111,6 +111,7 @@ private:
     reading_.properties.try_emplace("SolutionName", request_.file.stem());
     reading_.properties.try_emplace("SolutionPath", request_.file);
     std::vector<std::string> names;
+    names.reserve(solution_.projects.size());
     for (const SolutionProject& project : solution_.projects)
       names.push_back(project.name);
     for (const std::string& name : request_.projects)

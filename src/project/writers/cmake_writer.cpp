@@ -119,6 +119,7 @@ private:
   void addSettings(const Product& product, const std::string& name) {
     const std::filesystem::path header = sharedHeaderOf(product);
     std::vector<CmakeSettings> all;
+    all.reserve(product.sources.size());
     for (const Source& source : product.sources)
       all.push_back(settingsOf(source.options, !header.empty()));
     for (auto [member, command, property] : kCmakeSettings) {
