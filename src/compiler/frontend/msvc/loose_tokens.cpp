@@ -51,6 +51,15 @@ void mendForEach(TokenEditor& tokens, size_t each) {
   }
 }
 
+/// Before C++17 it is no part of the type, and only Visual C++ allows it in a typedef.
+void dropExceptionSpecifications(TokenEditor& tokens, size_t keyword) {
+  if (tokens.preprocessor().getLangOpts().CPlusPlus17)
+    return;
+  for (size_t position = keyword; !tokens[position].isOneOf(tok::semi, tok::l_brace, tok::eof); ++position)
+    if (tokens[position].is(tok::kw_throw) && tokens[position + 1].is(tok::l_paren))
+      tokens.erase(position, tokens.closingBracket(position + 1));
+}
+
 /// Visual C++ declares it in the global namespace. Clang would take it for a class of its own.
 void qualifyTypeInfo(TokenEditor& tokens, size_t name) {
   const Token& before = tokens[name - 1];
@@ -166,6 +175,8 @@ void rewriteVisualCxx(TokenEditor& tokens) {
       castEnumerators(tokens, position);
     if (token.is(tok::kw_template) && !sources.isInSystemHeader(token.getLocation()))
       retypeDeducedNumbers(tokens, position);
+    if (token.is(tok::kw_typedef) && !sources.isInSystemHeader(token.getLocation()))
+      dropExceptionSpecifications(tokens, position);
     if (token.is(tok::kw_for) && tokens.isWord(position + 1, "each") && tokens[position + 2].is(tok::l_paren))
       mendForEach(tokens, position + 1);
     if (token.isNot(tok::identifier))

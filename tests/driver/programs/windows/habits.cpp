@@ -42,6 +42,9 @@ struct Reader {
   Reader(std::vector<int>::const_iterator& place) : value(*place) {}
 };
 
+typedef int Reading(std::vector<int>::const_iterator&) throw(int), (*Unused)() throw();
+static_assert(std::is_same<Reading, decltype(valueAt)>::value, "the specification is dropped");
+
 void checkLanguage() {
   int numbers[] = {3, 4};
   array_view<int> view(2, numbers);
