@@ -14,6 +14,7 @@ static_assert(viewSize(1) == sizeof(reamp_view) + sizeof(int32_t));
 
 constexpr std::string_view kMagic = "REAMPKRN";
 constexpr uint32_t kMaxRank = 128;
+constexpr uint32_t kLongestCell = 1024;
 
 template <class T, class Plain>
 concept MaybeConst = std::is_same_v<std::remove_const_t<T>, Plain>;
@@ -33,15 +34,33 @@ void transfer(auto& io, MaybeConst<Slot> auto& slot) {
 }
 
 void transfer(auto& io, MaybeConst<Code> auto& code) {
-  io(code.target, code.assumptions, code.refusal, code.nativeIndex, code.scratchSize, code.entry,
-     code.program, code.features, code.groupMemorySize, code.isFolded, code.inlineWords, code.blockPlace,
-     code.tables);
+  io(code.target, code.assumptions, code.refusal, code.cell[0], code.cell[1], code.cell[2], code.counterSlots,
+     code.nativeIndex, code.scratchSize, code.entry, code.program, code.features, code.groupMemorySize,
+     code.isFolded, code.inlineWords, code.blockPlace, code.tables);
+}
+
+void transfer(auto& io, MaybeConst<Step> auto& step) {
+  io(step.kind, step.a, step.b, step.c);
+}
+
+void transfer(auto& io, MaybeConst<Term> auto& term) {
+  io(term.variable, term.step, term.factor);
+}
+
+void transfer(auto& io, MaybeConst<Counter> auto& counter) {
+  io(counter.rising, counter.limit, counter.runsAtLimit);
+}
+
+void transfer(auto& io, MaybeConst<Condition> auto& condition) {
+  io(condition.sum, condition.least, condition.most, condition.relation, condition.bound,
+     condition.isUnsigned);
 }
 
 void transfer(auto& io, MaybeConst<KernelImage> auto& image) {
   io(image.name, image.file, image.line, image.rank, image.tile[0], image.tile[1], image.tile[2],
      image.tileMemorySize, image.usesDouble, image.threadCost, image.argumentSize, image.domainOffset,
-     image.closureOffset, image.closureSize, image.slots, image.codes, image.texts);
+     image.closureOffset, image.closureSize, image.slots, image.codes, image.interior.steps,
+     image.interior.counters, image.interior.conditions, image.texts);
 }
 
 class Writer {
@@ -138,6 +157,34 @@ void validate(const Code& code, const KernelImage& image) {
   require(code.blockPlace <= BlockPlace::Storage, "the argument block's kind of buffer");
   for (uint64_t word : code.inlineWords)
     require(word * sizeof(uint32_t) < image.argumentSize, "an inline word's place");
+  for (uint32_t slot : code.counterSlots)
+    require(slot < image.slots.size(), "a slot of counters");
+  for (unsigned axis = 0; axis < 3 && code.isFast(); ++axis)
+    require(code.cell[axis] >= 1 && code.cell[axis] <= kLongestCell && image.rank <= 3 &&
+                (isCpu(code.target) || image.tile[axis] % code.cell[axis] == 0),
+            "a fast variant's cell");
+}
+
+void validate(const InteriorRules& rules, const KernelImage& image) {
+  for (size_t number = 0; number < rules.steps.size(); ++number) {
+    const Step& step = rules.steps[number];
+    require(step.kind == Step::Kind::Argument
+                ? fits(step.a, sizeof(uint32_t), image.argumentSize)
+                : step.kind == Step::Kind::Literal ||
+                      (step.kind <= Step::Kind::Select && std::max({step.a, step.b, step.c}) < number),
+            "a step towards the interior");
+  }
+  uint32_t variables = kFirstCounterVariable;
+  auto isKnown = [&](const LinearSum& sum) {
+    return std::ranges::all_of(
+        sum, [&](const Term& term) { return term.variable < variables && term.step < rules.steps.size(); });
+  };
+  for (const Counter& counter : rules.counters)
+    require(++variables <= kMaxVariables && isKnown(counter.rising) && isKnown(counter.limit), "a counter");
+  for (const Condition& condition : rules.conditions)
+    require(isKnown(condition.sum) && condition.bound < rules.steps.size() &&
+                condition.relation <= Condition::Relation::AtLeast,
+            "a condition of the interior");
 }
 
 void validate(const KernelImage& image) {
@@ -150,6 +197,7 @@ void validate(const KernelImage& image) {
     validate(slot, image);
   for (const Code& code : image.codes)
     validate(code, image);
+  validate(image.interior, image);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 // A compiled kernel as programs store it: all that the compiler and the runtime share.
 #pragma once
 
+#include "image/interior.h"
+
 #include <array>
 #include <cstdint>
 #include <span>
@@ -27,6 +29,10 @@ enum class Target : uint32_t {
 
 std::string_view targetName(Target target);
 
+inline bool isCpu(Target target) {
+  return target <= Target::Neon;
+}
+
 enum class CaptureKind : uint32_t {
   View = 0,
   ArrayReference = 1,
@@ -52,9 +58,12 @@ struct Slot {
   bool operator==(const Slot&) const = default;
 };
 
+constexpr uint32_t kSlotAlignment = 16;
+
 /// What a variant of the code takes for granted. The runtime checks it for each launch.
 enum Assumption : uint32_t {
-  AlignedSlots = 1, ///< Every SlotBinding::address is a multiple of 8.
+  AlignedSlots = 1,  ///< Every SlotBinding::address is a multiple of kSlotAlignment.
+  DistinctSlots = 2, ///< No slot that is written shares its source with another that is used.
 };
 
 /// What shader code needs of a device.
@@ -72,6 +81,12 @@ struct Code {
   uint32_t assumptions = 0;
   std::string refusal; ///< Why the target cannot express the kernel. If set, there is no code.
 
+  /// All 0 but in a fast variant, which relies on KernelImage::interior. launch_abi.h has the meaning.
+  std::array<uint32_t, 3> cell{};
+  /// CPU: slots that a fast variant only adds to, and not atomically. Each of the host's threads needs a
+  /// copy.
+  std::vector<uint32_t> counterSlots;
+
   uint32_t nativeIndex = 0; ///< CPU: the place in reamp_kernel::native_code.
   uint32_t scratchSize = 0; ///< CPU, and folded shaders.
 
@@ -86,6 +101,7 @@ struct Code {
   BlockPlace blockPlace = BlockPlace::None;
   std::string tables; ///< Constant data, in whole words.
 
+  bool isFast() const { return cell[0] != 0; }
   bool operator==(const Code&) const = default;
 };
 
@@ -107,6 +123,7 @@ struct KernelImage {
 
   std::vector<Slot> slots;
   std::vector<Code> codes;
+  InteriorRules interior;
   std::vector<std::string> texts; ///< What the messages in the log refer to.
 
   bool isTiled() const { return tile[0] != 0; }

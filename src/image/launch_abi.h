@@ -1,6 +1,8 @@
 // How a launch hands its arguments to compiled code. It belongs to the image format and shares its version.
 #pragma once
 
+#include "image/kernel_image.h"
+
 #include <cstddef>
 #include <cstdint>
 
@@ -20,12 +22,36 @@ constexpr uint64_t kernelPointer(uint32_t root, uint64_t offset) {
 /// the image gives: the domain, the kernel object, and a copy of each captured array's view.
 constexpr size_t kArgumentAlignment = 16;
 
-/// Axis 0 is AMP's last dimension, axis 1 the one before it, and axis 2 the product of the rest.
+/// Points, or the tiles of a tiled kernel. Axis 0 is AMP's last dimension, axis 1 the one before it, and axis
+/// 2 the product of the rest.
+struct Box {
+  uint32_t begin[3];
+  uint32_t end[3];
+};
+
 struct LaunchHeader {
   uint32_t size[3];       ///< Threads along each axis; 1 for an axis that the rank does not reach.
   uint32_t firstGroup[3]; ///< Added to a GPU's block index to split a large grid. PTX ignores axis 0's.
-  uint32_t reserved[2];
+  Box interior;           ///< Only for a fast variant. Without tiles, it consists of whole cells.
+  uint32_t edgeLayers;    ///< Only for a GPU's fast variant without tiles.
+  uint32_t reserved;
 };
+
+inline Box wholeLaunch(const KernelImage& image, const LaunchHeader& header) {
+  Box whole{};
+  for (unsigned axis = 0; axis < 3; ++axis)
+    whole.end[axis] = image.isTiled() ? header.size[axis] / image.tile[axis] : header.size[axis];
+  return whole;
+}
+
+/// A GPU's fast variant runs all of a launch, and each thread takes Code::cell points along each axis. So
+/// LaunchHeader::size and the tile are that many times smaller. Without tiles, a thread's points along axis 0
+/// lie this far apart, and the threads along axis 1 begin at the interior.
+///
+/// Threads whose points are outside the interior end at once. Those points go to further threads, one each,
+/// that precede the others along the last axis in LaunchHeader::edgeLayers layers. So slow edges do not come
+/// last.
+constexpr uint32_t kPointSpacing = 32;
 
 struct SlotBinding {
   uint64_t address;  ///< The device's address of the source, plus the view's origin.
@@ -38,21 +64,27 @@ constexpr size_t bindingOffset(size_t slot) {
   return sizeof(LaunchHeader) + slot * sizeof(SlotBinding);
 }
 
+inline const SlotBinding& bindingOf(const char* arguments, size_t slot) {
+  return *reinterpret_cast<const SlotBinding*>(arguments + bindingOffset(slot));
+}
+
+inline uint64_t boundBytes(const KernelImage& image, const char* arguments, size_t slot) {
+  return uint64_t{bindingOf(arguments, slot).count} * image.slots[slot].elementSize;
+}
+
+/// The most that a slot in Code::counterSlots may have.
+constexpr uint64_t kMostCounterBytes = 256 * 1024;
+
 /// The bytes of a reamp_view with its extents and pitches.
 constexpr size_t viewSize(size_t rank) {
   return 24 + (2 * rank - 1) * sizeof(uint32_t);
 }
 
-/// A non-empty box of points, or of tiles for a tiled kernel, for one call of CPU code.
-struct CpuWork {
-  uint32_t begin[3];
-  uint32_t end[3];
-};
-
 constexpr size_t kScratchAlignment = 64;
 
-/// `scratch` is the calling thread's own: Code::scratchSize bytes, with any contents.
-using CpuEntry = void (*)(const void* arguments, const CpuWork* work, void* scratch);
+/// `work` is not empty. For a fast variant it lies in the interior, and without tiles its sides are multiples
+/// of Code::cell. `scratch` is the calling thread's own: Code::scratchSize bytes, with any contents.
+using CpuEntry = void (*)(const void* arguments, const Box* work, void* scratch);
 
 /// A PTX entry has one parameter: the argument block itself up to this size, and else its device address.
 /// A tiled kernel takes one block for each tile. Any block shape suits an untiled kernel, up to

@@ -9,8 +9,8 @@ reamp_add_folder(reamp_runtime_objects api
   boundary.cpp devices.cpp events.cpp queues.cpp sources.cpp views.cpp)
 reamp_add_folder(reamp_runtime_objects core
   accelerator.cpp argument_block.cpp buffer_pool.cpp coherence.cpp copy.cpp event.cpp exit_rescue.cpp
-  host_access.cpp kernel.cpp launch.cpp layout.cpp message_format.cpp message_log.cpp pending_uses.cpp queue.cpp references.cpp region.cpp
-  registry.cpp source.cpp storage.cpp)
+  fast_variant.cpp host_access.cpp interior.cpp kernel.cpp launch.cpp layout.cpp message_format.cpp
+  message_log.cpp pending_uses.cpp queue.cpp references.cpp region.cpp registry.cpp source.cpp storage.cpp)
 reamp_add_folder(reamp_runtime_objects device
   dispatch_plan.cpp driver_life.cpp grid.cpp host_device.cpp shader_limits.cpp staged_stream.cpp
   staging_pool.cpp transfer.cpp)
@@ -20,7 +20,7 @@ reamp_add_folder(reamp_runtime_objects devices/cuda
   context.cpp cuda_device.cpp cuda_stream.cpp dma.cpp driver_api.cpp resources.cpp)
 reamp_add_folder(reamp_runtime_objects devices/opencl
   api.cpp context.cpp opencl_device.cpp opencl_stream.cpp program.cpp resources.cpp transfers.cpp)
-reamp_add_folder(reamp_runtime_objects devices/simd simd_device.cpp simd_level.cpp)
+reamp_add_folder(reamp_runtime_objects devices/simd counter_copies.cpp grains.cpp simd_device.cpp simd_level.cpp)
 reamp_add_folder(reamp_runtime_objects devices/vulkan
   api.cpp context.cpp description.cpp descriptors.cpp float_controls.cpp instance.cpp memory.cpp program.cpp
   timeline.cpp unpacker.cpp vulkan_device.cpp vulkan_stream.cpp)

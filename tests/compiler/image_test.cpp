@@ -12,15 +12,20 @@ KernelImage sampleImage() {
   image.line = 41;
   image.rank = 2;
   image.tile = {16, 8, 1};
-  image.argumentSize = 160;
-  image.domainOffset = 56;
-  image.closureOffset = 64;
+  image.argumentSize = 184;
+  image.domainOffset = 80;
+  image.closureOffset = 88;
   image.closureSize = 8;
-  image.slots.push_back({"input", CaptureKind::ArrayReference, 0, 72, 2, 12, true, false});
+  image.slots.push_back({"input", CaptureKind::ArrayReference, 0, 96, 2, 12, true, false});
   image.texts = {"%d\n", ""};
   Code& code = image.codes.emplace_back();
   code.target = Target::Ptx;
   code.assumptions = AlignedSlots;
+  code.cell = {1, 4, 1};
+  code.counterSlots = {0};
+  image.interior.steps = {{Step::Kind::Argument, 80}, {Step::Kind::Add, 0, 0}};
+  image.interior.counters = {{{{kFirstCounterVariable, 0, 1}}, {{0, 1, 1}}, true}};
+  image.interior.conditions = {{{{kFirstAxisVariable, 1, 2}}, -1, 1, Condition::Relation::Below, 0, true}};
   code.program = std::string("with a \0 inside", 15);
   return image;
 }
@@ -54,12 +59,18 @@ TEST(KernelImage, RefusesOtherDataAndNewerVersions) {
 TEST(KernelImage, RefusesOffsetsOutsideTheirBlock) {
   void (*const damages[])(KernelImage&) = {
       [](KernelImage& image) { image.closureOffset = UINT32_MAX; },
-      [](KernelImage& image) { image.domainOffset = 156; },
-      [](KernelImage& image) { image.slots[0].viewOffset = 128; },
+      [](KernelImage& image) { image.domainOffset = 180; },
+      [](KernelImage& image) { image.slots[0].viewOffset = 152; },
       [](KernelImage& image) { image.slots[0].captureOffset = 4; },
       [](KernelImage& image) { image.slots[0].elementSize = 0; },
       [](KernelImage& image) { image.tile[1] = 0; },
       [](KernelImage& image) { image.rank = 0; },
+      [](KernelImage& image) { image.codes[0].cell[1] = 3; },
+      [](KernelImage& image) { image.codes[0].counterSlots = {1}; },
+      [](KernelImage& image) { image.interior.steps[0].a = 181; },
+      [](KernelImage& image) { image.interior.steps[1].b = 1; },
+      [](KernelImage& image) { ++image.interior.counters[0].rising[0].variable; },
+      [](KernelImage& image) { image.interior.conditions[0].bound = 2; },
   };
   for (auto damage : damages) {
     KernelImage image = sampleImage();

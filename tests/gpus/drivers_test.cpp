@@ -121,7 +121,7 @@ void expectError(reamp_status status, const std::vector<std::string>& parts,
 
 void launchOnce(Device& device, Stream& stream, const image::KernelImage& image) {
   std::unique_ptr<Program> program = device.load({}, image, image.codes[0]);
-  image::LaunchHeader header = {{1, 1, 1}, {}, {}};
+  image::LaunchHeader header = {{1, 1, 1}, {}, {}, 0, 0};
   stream.launch({image, *program, reinterpret_cast<char*>(&header), {}});
 }
 

@@ -88,7 +88,7 @@ void expectCoveredOnce(const Size3& size, const Size3& tile, uint32_t scratchSiz
   code.inlineWords = {3, 4, 5};
   code.isFolded = scratchSize != 0;
   code.scratchSize = scratchSize;
-  image::LaunchHeader header = {{size[0], size[1], size[2]}, {}, {}};
+  image::LaunchHeader header = {{size[0], size[1], size[2]}, {}, {}, 0, 0};
   const Program program;
   const DispatchPlan plan(kLeast, {image, program, reinterpret_cast<char*>(&header), {}}, code);
   EXPECT_LE(volumeOf(plan.group()), kLeast.groupThreads);

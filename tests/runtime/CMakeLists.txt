@@ -4,7 +4,8 @@ set_target_properties(mock_cuda PROPERTIES
   OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/mock")
 
 add_executable(runtime_tests
-  coherence_test.cpp devices_test.cpp harness.cpp host_access_test.cpp launch_test.cpp parts_test.cpp)
+  coherence_test.cpp devices_test.cpp harness.cpp host_access_test.cpp interior_test.cpp launch_test.cpp
+  parts_test.cpp)
 target_include_directories(runtime_tests PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(runtime_tests PRIVATE reamp_static mock_cuda GTest::gtest)
 target_compile_definitions(runtime_tests PRIVATE REAMP_MOCK_CUDA="$<TARGET_FILE:mock_cuda>")

@@ -69,7 +69,7 @@ public:
 
   template <ThreadFunction Thread>
   static Kernel of(const std::vector<Use>& views, uint32_t closureSize, uint32_t rank = 3) {
-    auto entry = [](const void* arguments, const image::CpuWork* work, void*) {
+    auto entry = [](const void* arguments, const image::Box* work, void*) {
       for (uint32_t z = work->begin[2]; z < work->end[2]; ++z)
         for (uint32_t y = work->begin[1]; y < work->end[1]; ++y)
           for (uint32_t x = work->begin[0]; x < work->end[0]; ++x)

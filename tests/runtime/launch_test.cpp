@@ -64,7 +64,7 @@ TEST(Launch, RunsEachPointOnce) {
 std::atomic<uint64_t> countedItems;
 std::atomic<bool> sawBadWork;
 
-void countWork(const void*, const image::CpuWork* work, void* scratch) {
+void countWork(const void*, const image::Box* work, void* scratch) {
   uint64_t items = 1;
   for (int axis = 0; axis < 3; ++axis)
     items *= work->end[axis] - work->begin[axis];
@@ -188,7 +188,7 @@ TEST(Launch, RunsWhereItsArraysLive) {
 int variantThatRan = 0;
 
 template <int Number>
-void noteVariant(const void*, const image::CpuWork*, void*) {
+void noteVariant(const void*, const image::Box*, void*) {
   variantThatRan = Number;
 }
 

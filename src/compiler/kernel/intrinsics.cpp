@@ -126,7 +126,8 @@ std::optional<Access> Access::of(const Value* value) {
                 .index = call->getArgOperand(IndexOperand),
                 .limit = call->getArgOperand(LimitOperand),
                 .scale = constantOperand(call, ScaleOperand),
-                .displacement = constantOperand(call, DisplacementOperand)};
+                .displacement = constantOperand(call, DisplacementOperand),
+                .isInvariant = call->doesNotAccessMemory()};
   if (access.limit->getType()->isIntegerTy(1))
     access.limit = nullptr;
   if (op != Op::Load) {
@@ -148,7 +149,16 @@ CallInst* Access::emit(IRBuilderBase& builder) const {
   if (op == Op::Atomic)
     operands.append(
         {builder.getInt32(static_cast<unsigned>(atomic)), expected ? expected : builder.getInt32(0)});
-  return emitOp(builder, op, op == Op::Store ? builder.getVoidTy() : type, root, operands);
+  CallInst* call = emitOp(builder, op, op == Op::Store ? builder.getVoidTy() : type, root, operands);
+  if (isInvariant)
+    call->setDoesNotAccessMemory();
+  return call;
+}
+
+void Access::setPlace(CallInst& access, Value* index, unsigned displacement) {
+  access.setArgOperand(IndexOperand, index);
+  access.setArgOperand(DisplacementOperand,
+                       ConstantInt::get(Type::getInt32Ty(access.getContext()), displacement));
 }
 
 void forEachAccess(Function& function, function_ref<void(CallInst&, const Access&)> visit) {
@@ -199,8 +209,12 @@ Value* emitPlainAccess(IRBuilderBase& builder, const Access& access, Value* addr
 
 Value* emitArgumentLoad(IRBuilderBase& builder, Value* block, Type* type, uint64_t offset) {
   LoadInst* load = builder.CreateLoad(type, builder.CreateInBoundsPtrAdd(block, builder.getInt64(offset)));
-  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  markInvariant(*load);
   return load;
+}
+
+void markInvariant(LoadInst& load) {
+  load.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load.getContext(), {}));
 }
 
 void replaceInstruction(Instruction* old, Value* replacement) {

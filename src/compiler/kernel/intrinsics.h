@@ -54,8 +54,10 @@ struct Access {
   llvm::Value* value = nullptr; ///< For Store and Atomic.
   AtomicKind atomic = AtomicKind::Add;
   llvm::Value* expected = nullptr; ///< For AtomicKind::CompareExchange.
+  bool isInvariant = false;        ///< For a Load of memory that does not change during the launch.
 
   static std::optional<Access> of(const llvm::Value* value);
+  static void setPlace(llvm::CallInst& access, llvm::Value* index, unsigned displacement);
   llvm::CallInst* emit(llvm::IRBuilderBase& builder) const;
   unsigned size() const { return type->getPrimitiveSizeInBits() / 8; }
 };
@@ -74,6 +76,8 @@ llvm::Value* emitPlainAccess(llvm::IRBuilderBase& builder, const Access& access,
 /// Emits a read of the argument block at `block`, for a target that has addresses.
 llvm::Value* emitArgumentLoad(llvm::IRBuilderBase& builder, llvm::Value* block, llvm::Type* type,
                               uint64_t offset);
+
+void markInvariant(llvm::LoadInst& load);
 
 /// Replaces `old` by `replacement`, which may be null if `old` has no value.
 void replaceInstruction(llvm::Instruction* old, llvm::Value* replacement);

@@ -13,7 +13,7 @@ KernelForm KernelForm::clone() const {
   copy->setDataLayout(module->getDataLayout());
   copy->setTargetTriple(module->getTargetTriple());
   llvm::Function* copiedEntry = Importer(*copy).import(*entry);
-  return {std::move(copy), copiedEntry, roots, image, mayEndThreads};
+  return {std::move(copy), copiedEntry, roots, image, mayEndThreads, cell, walk};
 }
 
 bool KernelForm::splitWideAccesses(RootKind kind) {

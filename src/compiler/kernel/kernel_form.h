@@ -16,8 +16,16 @@ enum class RootKind { Null, Arguments, Slot, Constant, Tile, Private };
 struct Root {
   RootKind kind = RootKind::Null;
   std::string name;
-  unsigned size = 0;    ///< In bytes. A slot's is known only at launch.
-  std::string contents; ///< Of a constant table.
+  unsigned size = 0;       ///< In bytes. A slot's is known only at launch.
+  std::string contents;    ///< Of a constant table.
+  bool isCounters = false; ///< As image::Code::counterSlots.
+};
+
+/// How the fast variant goes through the domain on a CPU.
+struct Walk {
+  unsigned laneAxis = 0;
+  unsigned innerAxis = 0; ///< Of the innermost loop.
+  unsigned tileWidth = 0; ///< Before the tile shrank. If set, the next tile's data is fetched early.
 };
 
 struct KernelForm {
@@ -30,6 +38,11 @@ struct KernelForm {
   image::KernelImage image;
   /// Whether a failing thread may end while the rest of its tile goes on to a barrier.
   bool mayEndThreads = false;
+  /// As image::Code::cell.
+  std::array<uint32_t, 3> cell{};
+  Walk walk{};
+
+  bool isFast() const { return cell[0] != 0; }
 
   /// A copy that a target may change.
   KernelForm clone() const;

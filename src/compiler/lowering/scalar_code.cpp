@@ -1,3 +1,5 @@
+#include "compiler/lowering/scalar_code.h"
+
 #include "compiler/kernel/intrinsics.h"
 #include "compiler/kernel/passes.h"
 #include "compiler/lowering/edge_cases.h"
@@ -78,18 +80,21 @@ void dropAssumptions(Instruction& instruction) {
 
 } // namespace
 
-void finishScalarCode(Lowering& lowering) {
-  for (Function* function : lowering.kernel.functions()) {
-    for (Instruction& instruction : make_early_inc_range(instructions(*function))) {
-      if (Value* expanded = expand(instruction))
-        replaceInstruction(&instruction, expanded);
-      else
-        dropAssumptions(instruction);
-    }
-    runPasses(*function, "dce");
-    normalizeControlFlow(*function);
-    zeroUndefinedValues(*function);
+void restoreKernelForm(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    if (Value* expanded = expand(instruction))
+      replaceInstruction(&instruction, expanded);
+    else
+      dropAssumptions(instruction);
   }
+  runPasses(function, "dce");
+  normalizeControlFlow(function);
+  zeroUndefinedValues(function);
+}
+
+void finishScalarCode(Lowering& lowering) {
+  for (Function* function : lowering.kernel.functions())
+    restoreKernelForm(*function);
   Module& module = *lowering.kernel.module;
   for (GlobalVariable& global : module.globals())
     global.dropAllReferences();

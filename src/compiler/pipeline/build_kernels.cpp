@@ -1,5 +1,6 @@
 #include "compiler/pipeline/build_kernels.h"
 
+#include "compiler/fast/fast_variant.h"
 #include "compiler/kernel/passes.h"
 #include "compiler/lowering/lower_kernel.h"
 #include "compiler/lowering/math_library.h"
@@ -8,6 +9,7 @@
 #include "compiler/targets/cpu/cpu_target.h"
 #include "compiler/targets/ptx/ptx_target.h"
 #include "compiler/targets/shader/shader_target.h"
+#include "image/launch_abi.h"
 
 #include <llvm/Target/TargetMachine.h>
 
@@ -16,33 +18,36 @@ using namespace llvm;
 namespace reamp::compiler {
 namespace {
 
-class KernelBuilder {
+void markFast(image::Code& code, const KernelForm& variant) {
+  code.cell = variant.cell;
+  if (variant.isFast())
+    code.assumptions |= image::DistinctSlots;
+  for (auto [number, root] : enumerate(variant.roots))
+    if (root.isCounters)
+      code.counterSlots.push_back(number - image::kFirstSlotRoot);
+}
+
+/// Makes the code of one kernel for each target that is wanted.
+class CodeBuilder {
 public:
-  KernelBuilder(const Module& device, const BackendOptions& options, BuiltKernels& built)
-      : device_(device), options_(options), built_(built), math_(device.getContext()) {
-    built.module = std::make_unique<Module>("kernels", device.getContext());
-    built.module->setTargetTriple(Triple(options.hostTriple));
-    built.module->setDataLayout(targetMachine(options.hostTriple, "", "").createDataLayout());
+  CodeBuilder(const KernelForm& kernel, const KernelSource& source, const BackendOptions& options,
+              StageLog& log, BuiltKernels& built)
+      : kernel_(kernel), source_(source), options_(options), log_(log), built_(built),
+        interior_(specialiseForInterior(kernel)), image_(interior_ ? interior_->kernel.image : kernel.image) {
+    if (interior_)
+      log.record("interior", *interior_->kernel.module);
   }
 
-  void build(const KernelSource& source, size_t number) {
-    StageLog log(options_, source, number, built_.diagnostics);
-    std::optional<KernelForm> kernel =
-        lowerKernel(device_, source, math_, options_.fuseMultiplyAdd, log.observer(), built_.diagnostics);
-    if (!kernel)
-      return;
-    image::KernelImage image = kernel->image;
-    std::vector<Constant*> nativeCode = addCpuCode(*kernel, number, log, image.codes);
-    if (isWanted(image::Target::Ptx)) {
-      for (image::Code& variant : emitPtx(*kernel, log.observer())) {
-        log.recordText("ptx", "ptx", variant.program);
-        image.codes.push_back(std::move(variant));
-      }
+  void define(size_t number) {
+    for (const CpuLevel& level : kCpuLevels) {
+      if (level.architecture != built_.module->getTargetTriple().getArch() || !isWanted(level.target))
+        continue;
+      if (interior_ && level.hasFastVariant)
+        addCpuCode(cpuFastVariant(*interior_, level, laneCount(kernel_, level)), level, number);
+      addCpuCode(kernel_, level, number);
     }
-    for (image::Target target : {image::Target::OpenCl, image::Target::SpirV})
-      if (isWanted(target))
-        addShaderCode(*kernel, source, target, log, image.codes);
-    defineDescriptor(*built_.module, source.symbol, image, nativeCode);
+    addGpuCode();
+    defineDescriptor(*built_.module, source_.symbol, image_, nativeCode_);
   }
 
 private:
@@ -50,43 +55,71 @@ private:
     return options_.targets.empty() || is_contained(options_.targets, target);
   }
 
-  std::vector<Constant*> addCpuCode(const KernelForm& kernel, size_t number, StageLog& log,
-                                    std::vector<image::Code>& codes) {
-    Module& output = *built_.module;
-    std::vector<Constant*> entries;
-    for (const CpuLevel& level : kCpuLevels) {
-      if (level.architecture != output.getTargetTriple().getArch() || !isWanted(level.target))
-        continue;
-      CpuCode cpu =
-          emitCpuCode(kernel, level, output, symbolStem(kernel.image) + "." + std::to_string(number));
-      log.record(image::targetName(level.target), cpu.functions);
-      image::Code& code = codes.emplace_back();
-      code.target = level.target;
-      code.nativeIndex = entries.size();
-      code.scratchSize = cpu.scratchSize;
-      entries.push_back(cpu.functions.back());
-    }
-    return entries;
+  void addCpuCode(const KernelForm& variant, const CpuLevel& level, size_t number) {
+    if (variant.isFast())
+      log_.record("cpu-points", *variant.module);
+    CpuCode cpu =
+        emitCpuCode(variant, level, *built_.module, symbolStem(image_) + "." + std::to_string(number));
+    log_.record(std::string(image::targetName(level.target)) + (variant.isFast() ? "-fast" : ""),
+                cpu.functions);
+    image::Code& code = image_.codes.emplace_back();
+    code.target = level.target;
+    code.nativeIndex = nativeCode_.size();
+    code.scratchSize = cpu.scratchSize;
+    markFast(code, variant);
+    nativeCode_.push_back(cpu.functions.back());
   }
 
-  void addShaderCode(const KernelForm& kernel, const KernelSource& source, image::Target target,
-                     StageLog& log, std::vector<image::Code>& codes) {
-    for (image::Code& code :
-         emitShader(kernel, target, log.observer(), std::bind_front(&StageLog::recordText, &log))) {
-      if (!code.refusal.empty()) {
-        std::string message =
-            "this kernel cannot run on the target '" + std::string(image::targetName(target)) +
-            (code.isFolded ? "' where a device allows only smaller tiles: " : "': ") + code.refusal;
-        built_.diagnostics.push_back({KernelDiagnostic::Severity::Warning, {source.position, message}, {}});
+  void addGpuCode() {
+    SmallVector<image::Target, 3> targets{image::Target::Ptx, image::Target::OpenCl, image::Target::SpirV};
+    erase_if(targets, [&](image::Target target) { return !isWanted(target); });
+    std::vector<KernelForm> fastVariants;
+    if (interior_ && !targets.empty())
+      fastVariants = gpuFastVariants(*interior_, kernel_);
+    for (const KernelForm& fast : fastVariants)
+      log_.record("gpu-points", *fast.module);
+    for (image::Target target : targets) {
+      std::vector<image::Code> general = emitGpuCode(kernel_, target);
+      for (size_t i = 0; i < fastVariants.size() && general.front().refusal.empty(); ++i)
+        if (image::Code code = emitGpuCode(fastVariants[i], target).front(); code.refusal.empty())
+          image_.codes.push_back(std::move(code));
+      for (image::Code& code : general) {
+        warnOfRefusal(code);
+        image_.codes.push_back(std::move(code));
       }
-      codes.push_back(std::move(code));
     }
   }
 
-  const Module& device_;
+  std::vector<image::Code> emitGpuCode(const KernelForm& variant, image::Target target) {
+    const bool isPtx = target == image::Target::Ptx;
+    std::vector<image::Code> codes =
+        isPtx ? emitPtx(variant, log_.observer())
+              : emitShader(variant, target, log_.observer(), std::bind_front(&StageLog::recordText, &log_));
+    for (image::Code& code : codes) {
+      markFast(code, variant);
+      if (isPtx)
+        log_.recordText(variant.isFast() ? "ptx-fast" : "ptx", "ptx", code.program);
+    }
+    return codes;
+  }
+
+  void warnOfRefusal(const image::Code& code) {
+    if (code.refusal.empty())
+      return;
+    std::string message =
+        "this kernel cannot run on the target '" + std::string(image::targetName(code.target)) +
+        (code.isFolded ? "' where a device allows only smaller tiles: " : "': ") + code.refusal;
+    built_.diagnostics.push_back({KernelDiagnostic::Severity::Warning, {source_.position, message}, {}});
+  }
+
+  const KernelForm& kernel_;
+  const KernelSource& source_;
   const BackendOptions& options_;
+  StageLog& log_;
   BuiltKernels& built_;
-  MathLibrary math_;
+  std::optional<InteriorKernel> interior_;
+  image::KernelImage image_;
+  std::vector<Constant*> nativeCode_;
 };
 
 } // namespace
@@ -94,9 +127,16 @@ private:
 BuiltKernels buildKernels(const Module& device, std::span<const KernelSource> kernels,
                           const BackendOptions& options) {
   BuiltKernels built;
-  KernelBuilder builder(device, options, built);
-  for (auto [number, source] : enumerate(kernels))
-    builder.build(source, number);
+  built.module = std::make_unique<Module>("kernels", device.getContext());
+  built.module->setTargetTriple(Triple(options.hostTriple));
+  built.module->setDataLayout(targetMachine(options.hostTriple, "", "").createDataLayout());
+  MathLibrary math(device.getContext());
+  for (auto [number, source] : enumerate(kernels)) {
+    StageLog log(options, source, number, built.diagnostics);
+    if (std::optional<KernelForm> kernel =
+            lowerKernel(device, source, math, options.fuseMultiplyAdd, log.observer(), built.diagnostics))
+      CodeBuilder(*kernel, source, options, log, built).define(number);
+  }
   if (any_of(built.diagnostics,
              [](const KernelDiagnostic& each) { return each.severity == KernelDiagnostic::Severity::Error; }))
     built.module = nullptr;

@@ -7,7 +7,7 @@ namespace reamp::runtime {
 namespace {
 
 image::LaunchHeader headerFor(std::span<const int32_t> domain) {
-  image::LaunchHeader header = {{1, 1, 1}, {}, {}};
+  image::LaunchHeader header = {{1, 1, 1}, {}, {}, 0, 0};
   for (size_t axis = 0; axis < domain.size(); ++axis)
     header.size[std::min<size_t>(axis, 2)] *= domain[domain.size() - 1 - axis];
   return header;
@@ -27,8 +27,13 @@ ArgumentBlock::ArgumentBlock(const image::KernelImage& image, std::span<const ch
   store(0, headerFor(domain));
   std::memcpy(data() + image.domainOffset, domain.data(), domain.size_bytes());
   std::ranges::copy(closure, data() + image.closureOffset);
-  for (uint32_t i = 0; i < captures.size(); ++i)
+  for (uint32_t i = 0; i < captures.size(); ++i) {
     bind(image, i, captures[i]);
+    for (uint32_t other = captures[i].firstAlias; other < i; ++other)
+      if (captures[other].source == captures[i].source && captures[other].isUsed && captures[i].isUsed &&
+          (image.slots[other].written || image.slots[i].written))
+        facts_ &= ~image::DistinctSlots;
+  }
 }
 
 void ArgumentBlock::bind(const image::KernelImage& image, uint32_t index, const Capture& capture) {
@@ -52,7 +57,7 @@ void ArgumentBlock::bind(const image::KernelImage& image, uint32_t index, const 
                                   : reinterpret_cast<uintptr_t>(capture.source->head.host_data));
     binding.count = std::min<uint64_t>((capture.source->size() - origin) / slot.elementSize, UINT32_MAX);
   }
-  if (binding.address % 8 != 0)
+  if (binding.address % image::kSlotAlignment != 0)
     facts_ &= ~image::AlignedSlots;
   store(image::bindingOffset(index), binding);
   buffers_[index] = capture.replica ? capture.replica->storage.buffer() : nullptr;

@@ -43,7 +43,7 @@ private:
 
   InlineArray<Unit, image::kMaxPtxParameterSize / sizeof(Unit)> units_;
   InlineArray<Buffer*, kUsualCaptures> buffers_;
-  uint32_t facts_ = image::AlignedSlots;
+  uint32_t facts_ = image::AlignedSlots | image::DistinctSlots;
 };
 
 } // namespace reamp::runtime

@@ -68,6 +68,11 @@ std::unique_ptr<Kernel::Variants> Kernel::selectVariants(Accelerator& accelerato
         refusal = code.refusal;
         continue;
       }
+      if (code.isFast()) {
+        if (!FastVariant::isTurnedOff())
+          variants->fast.emplace_back(kernel_, image_, code, accelerator);
+        continue;
+      }
       variants->bestFirst.emplace_back().code = &code;
       if (code.assumptions == 0)
         return variants;
@@ -79,13 +84,24 @@ std::unique_ptr<Kernel::Variants> Kernel::selectVariants(Accelerator& accelerato
   fail(REAMP_UNSUPPORTED, describe(), " cannot run on ", info.path, ": ", refusal);
 }
 
-const Program& Kernel::program(Accelerator& accelerator, uint32_t facts) {
-  auto variant = variantsFor(accelerator).bestFirst.begin();
+Launch Kernel::prepare(Accelerator& accelerator, const ArgumentBlock& block) {
+  Variants& variants = variantsFor(accelerator);
+  const Program* fast = nullptr;
+  for (auto variant = variants.fast.begin(); !fast && variant != variants.fast.end(); ++variant) {
+    fast = variant->prepare(block.data(), block.facts());
+    if (fast && !variant->needsGeneralVariant())
+      return {variant->image(), *fast, block.data(), block.buffers()};
+  }
+  return {image_, generalProgram(variants, block.facts()), block.data(), block.buffers(), fast};
+}
+
+const Program& Kernel::generalProgram(Variants& variants, uint32_t facts) {
+  auto variant = variants.bestFirst.begin();
   while (variant->code->assumptions & ~facts)
     ++variant;
   Program* known = variant->program.load(std::memory_order_acquire);
   if (!known) [[unlikely]] {
-    std::unique_ptr<Program> fresh = accelerator.device().load(kernel_, image_, *variant->code);
+    std::unique_ptr<Program> fresh = variants.accelerator->device().load(kernel_, image_, *variant->code);
     if (variant->program.compare_exchange_strong(known, fresh.get()))
       return *fresh.release();
   }

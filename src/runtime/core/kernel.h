@@ -1,6 +1,7 @@
 #pragma once
 
-#include "runtime/core/accelerator.h"
+#include "runtime/core/argument_block.h"
+#include "runtime/core/fast_variant.h"
 
 #include <deque>
 
@@ -20,8 +21,8 @@ public:
   /// Throws unless the accelerator can run the kernel.
   void checkSupport(Accelerator& accelerator) { variantsFor(accelerator); }
 
-  /// The best variant whose assumptions are among `facts`, which are image::Assumption bits.
-  const Program& program(Accelerator& accelerator, uint32_t facts);
+  /// Chooses the best code whose assumptions hold for these arguments, and makes them ready for it.
+  Launch prepare(Accelerator& accelerator, const ArgumentBlock& block);
 
 private:
   struct Variant {
@@ -31,6 +32,7 @@ private:
 
   struct Variants {
     Accelerator* accelerator = nullptr;
+    std::deque<FastVariant> fast;
     std::deque<Variant> bestFirst;
     Variants* next = nullptr;
   };
@@ -39,6 +41,7 @@ private:
 
   Variants& variantsFor(Accelerator& accelerator);
   std::unique_ptr<Variants> selectVariants(Accelerator& accelerator) const;
+  const Program& generalProgram(Variants& variants, uint32_t facts);
 
   reamp_kernel kernel_;
   image::KernelImage image_;

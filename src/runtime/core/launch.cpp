@@ -133,10 +133,10 @@ private:
 void submit(Kernel& kernel, Queue& queue, const LaunchRequest& request, std::span<const Capture> captures,
             const auto& beforeLaunch) {
   ArgumentBlock block(kernel.image(), request.closure, request.domain, captures);
-  const Program& program = kernel.program(queue.accelerator(), block.facts());
+  const Launch launch = kernel.prepare(queue.accelerator(), block);
   Stream& stream = queue.stream();
   beforeLaunch();
-  stream.launch({kernel.image(), program, block.data(), block.buffers()});
+  stream.launch(launch);
   queue.submitted();
 }
 

@@ -80,6 +80,8 @@ struct Launch {
   /// One for each slot, and equal for slots that share a source. Null for a slot that the kernel does not
   /// touch, and for the program's own host memory.
   std::span<Buffer* const> buffers;
+  /// On a CPU: faster code for LaunchHeader::interior, if any.
+  const Program* interiorProgram = nullptr;
 };
 
 /// Host memory in a transfer.

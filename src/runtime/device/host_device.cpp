@@ -86,16 +86,9 @@ DeviceInfo withHostTraits(DeviceInfo info) {
 
 } // namespace
 
-void HostProgram::run(const char* arguments, const image::CpuWork& work) const {
-  entry_(arguments, &work, scratchSize_ == 0 ? nullptr : perThread<Scratch>().atLeast(scratchSize_));
-}
-
-image::CpuWork wholeWork(const Launch& launch) {
-  const auto& header = *reinterpret_cast<const image::LaunchHeader*>(launch.arguments);
-  image::CpuWork work{};
-  for (int axis = 0; axis < 3; ++axis)
-    work.end[axis] = launch.image.isTiled() ? header.size[axis] / launch.image.tile[axis] : header.size[axis];
-  return work;
+void HostProgram::run(const char* arguments, const image::Box& work) const {
+  entry_(arguments, &work,
+         code_.scratchSize == 0 ? nullptr : perThread<Scratch>().atLeast(code_.scratchSize));
 }
 
 HostDevice::HostDevice(DeviceInfo info) : Device(withHostTraits(std::move(info))) {}
@@ -113,11 +106,12 @@ std::unique_ptr<Program> HostDevice::load(const reamp_kernel& kernel, const imag
   if (!kernel.native_code || !kernel.native_code[code.nativeIndex])
     fail(REAMP_FAILED, "the machine code of the kernel at ", image.file, ":", image.line, " is missing");
   return std::make_unique<HostProgram>(
-      reinterpret_cast<image::CpuEntry>(kernel.native_code[code.nativeIndex]), code.scratchSize);
+      reinterpret_cast<image::CpuEntry>(kernel.native_code[code.nativeIndex]), code);
 }
 
 void HostDevice::run(const Launch& launch) {
-  static_cast<const HostProgram&>(launch.program).run(launch.arguments, wholeWork(launch));
+  static_cast<const HostProgram&>(launch.program)
+      .run(launch.arguments, image::wholeLaunch(launch.image, headerOf(launch)));
 }
 
 } // namespace reamp::runtime

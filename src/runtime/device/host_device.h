@@ -10,21 +10,24 @@ namespace reamp::runtime {
 
 class HostProgram final : public Program {
 public:
-  HostProgram(image::CpuEntry entry, uint32_t scratchSize) : entry_(entry), scratchSize_(scratchSize) {}
+  HostProgram(image::CpuEntry entry, const image::Code& code) : entry_(entry), code_(code) {}
+
+  const image::Code& code() const { return code_; }
 
   /// Runs part of a launch on the calling thread.
-  void run(const char* arguments, const image::CpuWork& work) const;
+  void run(const char* arguments, const image::Box& work) const;
 
   /// Whether the latest launch was over too soon to gain from other threads.
   mutable std::atomic<bool> wasBrief{false};
 
 private:
   image::CpuEntry entry_;
-  uint32_t scratchSize_;
+  const image::Code& code_;
 };
 
-/// All of a launch: its points, or its tiles.
-image::CpuWork wholeWork(const Launch& launch);
+inline const image::LaunchHeader& headerOf(const Launch& launch) {
+  return *reinterpret_cast<const image::LaunchHeader*>(launch.arguments);
+}
 
 /// A synchronous device with its buffers in ordinary memory.
 class HostDevice : public Device {

@@ -14,6 +14,8 @@ namespace {
 
 // Long enough to bridge the host code between the launches of a loop. Waking a sleeper takes about as long.
 constexpr std::chrono::microseconds kSpinTime{100};
+// A share's data is in its owner's cache, and the owner starts about this much later than the caller.
+constexpr std::chrono::microseconds kPatience{3};
 constexpr uint64_t kChunksInRemainder = 8;
 constexpr uint64_t kFinestChunksPerShare = 256;
 
@@ -172,9 +174,16 @@ void ThreadPool::serve(unsigned self) {
 
 void ThreadPool::takeChunks(unsigned self) noexcept {
   try {
+    std::chrono::steady_clock::time_point firstTheft;
     for (unsigned i = 0; i < shareCount_; ++i) {
       Share& share = shares_[(self + i) % shareCount_];
+      if (i == 1)
+        firstTheft = std::chrono::steady_clock::now() + kPatience;
       uint64_t begin = share.next.load(std::memory_order_relaxed);
+      while (i > 0 && begin < share.end && std::chrono::steady_clock::now() < firstTheft) {
+        relax();
+        begin = share.next.load(std::memory_order_relaxed);
+      }
       while (begin < share.end) {
         uint64_t left = share.end - begin;
         uint64_t end = begin + std::min(left, std::max(leastChunk_, left / kChunksInRemainder));

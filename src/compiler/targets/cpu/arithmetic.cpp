@@ -1,10 +1,13 @@
 #include "compiler/targets/cpu/arithmetic.h"
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <cmath>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace reamp::compiler {
 namespace {
@@ -69,6 +72,18 @@ Value* convertSaturating(Lanes& lanes, Value* real, Type* type, bool isSigned) {
       result);
 }
 
+/// AVX-512's estimate has 14 bits, and one step of Newton's method doubles that. It is exact for 0 and
+/// infinity, where the step gives NaN.
+Value* estimateReciprocalRoot(Lanes& lanes, Value* x) {
+  Type* type = x->getType();
+  Value* estimate =
+      lanes.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {x, x, lanes.getInt16(UINT16_MAX)});
+  Value* error =
+      lanes.CreateFMA(lanes.CreateFNeg(lanes.CreateFMul(x, estimate)), estimate, ConstantFP::get(type, 1));
+  Value* refined = lanes.CreateFMA(lanes.CreateFMul(estimate, ConstantFP::get(type, 0.5)), error, estimate);
+  return lanes.CreateSelect(lanes.CreateFCmpORD(refined, refined), refined, estimate);
+}
+
 } // namespace
 
 Value* emitScalarOperation(Lanes& lanes, Instruction& instruction, OperandMap scalarOf) {
@@ -83,6 +98,11 @@ Value* emitVectorOperation(Lanes& lanes, Instruction& instruction, Value* mask, 
     if (type->getScalarSizeInBits() <= 32)
       return divideAsDoubles(lanes, instruction.getOpcode(), operands[0], operands[1]);
   }
+  if (Value* x = nullptr; lanes.level.target == image::Target::Avx512 &&
+                          lanes.width == lanes.level.registerLanes &&
+                          match(&instruction, m_FDiv(m_FPOne(), m_Sqrt(m_Value()))) &&
+                          instruction.hasApproxFunc() && match(operands[1], m_Sqrt(m_Value(x))))
+    return estimateReciprocalRoot(lanes, x);
   auto* call = dyn_cast<IntrinsicInst>(&instruction);
   if (call && lanes.level.architecture == Triple::x86_64 &&
       is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, call->getIntrinsicID()))

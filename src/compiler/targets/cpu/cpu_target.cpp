@@ -3,6 +3,7 @@
 #include "compiler/kernel/intrinsics.h"
 #include "compiler/kernel/passes.h"
 #include "compiler/targets/cpu/native_math.h"
+#include "compiler/targets/cpu/slow_choices.h"
 #include "compiler/targets/cpu/tile_runner.h"
 #include "compiler/targets/cpu/vectorizer.h"
 #include "compiler/targets/cpu/wide_masks.h"
@@ -14,30 +15,32 @@ namespace reamp::compiler {
 namespace {
 
 /// Axis 0 is the contiguous one, so another takes the lanes only where that would leave most of them idle.
-unsigned chooseLaneAxis(const image::KernelImage& image) {
+unsigned chooseLaneAxis(const KernelForm& kernel) {
   constexpr unsigned fewestUsefulLanes = 4;
+  const image::KernelImage& image = kernel.image;
+  if (!image.isTiled())
+    return kernel.walk.laneAxis;
   return image.tile[0] >= fewestUsefulLanes ? 0 : max_element(image.tile) - image.tile.begin();
 }
 
 unsigned chooseWidth(const KernelForm& kernel, const CpuLevel& level, unsigned laneAxis) {
-  unsigned width = level.registerLanes;
-  // Two registers a value halve the scalar work and hide latency, unless doubles take two already.
-  if (level.pairsRegisters && !kernel.image.usesDouble)
-    width *= 2;
+  unsigned width = laneCount(kernel, level);
   return kernel.image.isTiled() ? std::min<unsigned>(width, PowerOf2Ceil(kernel.image.tile[laneAxis]))
                                 : width;
 }
 
 void prepare(KernelForm& kernel) {
-  for (Function* function : kernel.functions())
+  for (Function* function : kernel.functions()) {
+    branchAroundSlowChoices(*function);
     expandNativeMath(*function);
+  }
   kernel.splitWideAccesses(RootKind::Private);
 }
 
 class CpuEmitter {
 public:
   CpuEmitter(const KernelForm& kernel, const CpuLevel& level, Module& output, const std::string& name)
-      : level_(level), output_(output), name_(name), frame_{kernel, chooseLaneAxis(kernel.image)},
+      : level_(level), output_(output), name_(name), frame_{kernel, chooseLaneAxis(kernel)},
         width_(chooseWidth(kernel, level, frame_.laneAxis)) {}
 
   CpuCode emit() {
@@ -50,7 +53,9 @@ public:
 private:
   Function* newFunction(const Twine& suffix, Type* result, ArrayRef<Type*> parameters) {
     auto* function = Function::Create(FunctionType::get(result, parameters, false), Function::InternalLinkage,
-                                      name_ + "." + image::targetName(level_.target) + suffix, output_);
+                                      name_ + "." + image::targetName(level_.target) +
+                                          (frame_.kernel.isFast() ? ".fast" : "") + suffix,
+                                      output_);
     function->addFnAttr("target-cpu", level_.cpu);
     function->addFnAttr("tune-cpu", "generic");
     function->addFnAttr("target-features", level_.features);
@@ -137,11 +142,13 @@ private:
     for (auto [position, bound] : enumerate(bounds))
       bound =
           lanes.CreateLoad(lanes.getInt32Ty(), lanes.CreateConstGEP1_32(lanes.getInt32Ty(), work, position));
-    static_assert(sizeof(image::CpuWork) == 6 * sizeof(uint32_t));
+    static_assert(sizeof(image::Box) == 6 * sizeof(uint32_t));
 
-    bool isTiled = frame_.kernel.image.isTiled();
+    const KernelForm& kernel = frame_.kernel;
+    bool isTiled = kernel.image.isTiled();
     auto along = [&](unsigned axis, function_ref<void()> inner) {
-      lanes.repeat(bounds[axis], bounds[3 + axis], axis == 0 && !isTiled ? width_ : 1, [&](Value* position) {
+      unsigned step = kernel.isFast() ? kernel.cell[axis] : axis == 0 && !isTiled ? width_ : 1;
+      lanes.repeat(bounds[axis], bounds[3 + axis], step, [&](Value* position) {
         (isTiled ? frame_.tileIds : frame_.threadIds)[axis] = position;
         inner();
       });
@@ -149,10 +156,12 @@ private:
     auto innermost = [&] {
       if (isTiled)
         runner.emitTile();
+      else if (kernel.isFast())
+        runner.emitGroup(lanes.allLanes());
       else
         runner.emitGroup(lanes.firstLanes(lanes.CreateSub(bounds[3], frame_.threadIds[0])));
     };
-    along(2, [&] { along(1, [&] { along(0, innermost); }); });
+    along(2, [&] { along(1 - kernel.walk.innerAxis, [&] { along(kernel.walk.innerAxis, innermost); }); });
   }
 
   const CpuLevel& level_;
@@ -164,6 +173,11 @@ private:
 };
 
 } // namespace
+
+unsigned laneCount(const KernelForm& kernel, const CpuLevel& level) {
+  // Two registers a value halve the scalar work and hide latency, unless doubles take two already.
+  return level.registerLanes * (level.pairsRegisters && !kernel.image.usesDouble ? 2 : 1);
+}
 
 CpuCode emitCpuCode(const KernelForm& kernel, const CpuLevel& level, Module& output,
                     const std::string& name) {

@@ -10,6 +10,9 @@ struct CpuCode {
   uint32_t scratchSize = 0;
 };
 
+/// How many threads a vector holds, unless a tile is narrower.
+unsigned laneCount(const KernelForm& kernel, const CpuLevel& level);
+
 /// Vectorises a kernel across its threads, and adds the result to `output`, whose triple suits the level.
 /// All the new symbols are local, and their names begin with `name`.
 CpuCode emitCpuCode(const KernelForm& kernel, const CpuLevel& level, llvm::Module& output,

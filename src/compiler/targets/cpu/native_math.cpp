@@ -34,7 +34,7 @@ public:
     case NativeFunction::Sqrt:
       return CreateUnaryIntrinsic(Intrinsic::sqrt, x);
     case NativeFunction::Rsqrt:
-      return CreateFDiv(real(1), CreateUnaryIntrinsic(Intrinsic::sqrt, x));
+      return reciprocalRoot(x);
     }
     llvm_unreachable("unknown native function");
   }
@@ -45,6 +45,13 @@ private:
   Value* fromBits(Value* bits) { return CreateBitCast(bits, getFloatTy()); }
   Value* multiplyAdd(Value* a, Value* b, Value* c) {
     return CreateIntrinsic(getFloatTy(), Intrinsic::fmuladd, {a, b, c});
+  }
+
+  /// The flag lets a level that has a good estimate use it.
+  Value* reciprocalRoot(Value* x) {
+    FastMathFlags approximate;
+    approximate.setApproxFunc();
+    return CreateFDivFMF(real(1), CreateUnaryIntrinsic(Intrinsic::sqrt, x), approximate);
   }
 
   /// NaN passes through.

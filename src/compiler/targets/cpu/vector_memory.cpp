@@ -3,12 +3,17 @@
 #include "compiler/targets/cpu/guesses.h"
 #include "image/launch_abi.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+
 using namespace llvm;
 
 namespace reamp::compiler {
 namespace {
 
 constexpr unsigned kWord = 4;
+constexpr unsigned kShortestPrefetch = 192;
+constexpr unsigned kStepsAhead = 2;
+constexpr unsigned kMostShuffledMembers = 8;
 
 /// A slot's address is only as aligned as a word.
 Align alignmentOf(const Type* type) {
@@ -20,11 +25,13 @@ public:
   AccessEmitter(LaneValues& values, const Frame& frame, const Access& access, Value* mask)
       : values_(values), lanes_(values.lanes), access_(access), root_(frame.kernel.roots[access.root]),
         mask_(mask), shape_(values.shapes.of(access.index)), alignment_(alignmentOf(access.type)),
-        start_(startOfRoot(frame)) {}
+        start_(startOfRoot(frame)), isFast_(frame.kernel.isFast()), isOneRow_(frame.kernel.image.rank == 1),
+        nextTileBytes_(frame.kernel.walk.tileWidth * access.scale) {}
 
   Value* emit() {
     if (access_.op == Op::Atomic)
-      return emitAtomic();
+      return isFast_ && (root_.kind == RootKind::Tile || root_.isCounters) ? emitUnsharedAtomic()
+                                                                           : emitAtomic();
     if (root_.kind == RootKind::Private)
       return shape_.isUniform() && access_.size() == kWord ? emitPrivateWords() : emitScattered();
     if (shape_.isUniform())
@@ -34,12 +41,23 @@ public:
                                                                                             : emitScattered();
   }
 
+  void emitStructs(Value* structs) {
+    lanes_.CreateAlignedStore(structs, addressOf(values_.first(access_.index)), alignment_);
+  }
+
 private:
   bool isLoad() const { return access_.op == Op::Load; }
   Type* vectorType() const { return lanes_.vectorOf(access_.type); }
   Value* nothing(Type* type) const { return isLoad() ? Constant::getNullValue(type) : nullptr; }
   Value* advance(Value* pointer, int64_t bytes) {
     return lanes_.CreatePtrAdd(pointer, lanes_.getInt64(bytes));
+  }
+
+  Value* load(Type* type, Value* address) {
+    LoadInst* loaded = lanes_.CreateAlignedLoad(type, address, alignment_);
+    if (access_.isInvariant)
+      markInvariant(*loaded);
+    return loaded;
   }
 
   Value* startOfRoot(const Frame& frame) {
@@ -59,8 +77,11 @@ private:
   }
 
   Value* elementAt(Value* start, Value* wideIndex) {
-    return lanes_.CreateGEP(ArrayType::get(lanes_.getInt8Ty(), access_.scale),
-                            advance(start, access_.displacement), wideIndex);
+    Type* element = ArrayType::get(lanes_.getInt8Ty(), access_.scale);
+    if (wideIndex->getType()->isVectorTy())
+      return lanes_.CreateGEP(element, advance(start, access_.displacement), wideIndex);
+    // Neighbours then share one register.
+    return advance(lanes_.CreateGEP(element, start, wideIndex), access_.displacement);
   }
 
   Value* addressOf(Value* index) {
@@ -86,7 +107,7 @@ private:
     Value* index = values_.first(access_.index);
     auto perform = [&]() -> Value* {
       if (isLoad())
-        return lanes_.CreateAlignedLoad(access_.type, addressOf(index), alignment_);
+        return load(access_.type, addressOf(index));
       return lanes_.CreateAlignedStore(lastActiveValue(), addressOf(index), alignment_);
     };
     return lanes_.expect(isInRange(index), perform, [&] { return nothing(access_.type); });
@@ -122,7 +143,8 @@ private:
 
     // An access that needs no limit has its active lanes in range; padding covers the others.
     Value* limit = access_.limit ? values_.first(access_.limit) : nullptr;
-    if (!limit && !isAllLanes(mask_) && !(isContiguous && root_.kind == RootKind::Tile))
+    bool isUnchecked = !limit && !isAllLanes(mask_) && !(isContiguous && root_.kind == RootKind::Tile);
+    if (isUnchecked && root_.kind != RootKind::Slot)
       limit = ConstantInt::get(indexType,
                                (root_.size - access_.size() - access_.displacement) / access_.scale + 1);
     Value* isUsual = index.holds;
@@ -131,22 +153,46 @@ private:
       Value* firstLimit = lanes_.CreateBinaryIntrinsic(Intrinsic::usub_sat, limit, span);
       isUsual = lanes_.both(isUsual, lanes_.CreateICmpULT(index.first, firstLimit));
     }
-    bool storesUnderMask = isContiguous && (lanes_.level.hasGather || root_.kind == RootKind::Tile);
-    if (!isLoad() && !storesUnderMask && !isAllLanes(mask_))
+    bool takesMask = isContiguous && (lanes_.level.hasGather || root_.kind == RootKind::Tile);
+    bool loadsUnderMask = isUnchecked && !limit;
+    if (isLoad() ? loadsUnderMask && !takesMask : !takesMask && !isAllLanes(mask_))
       isUsual = lanes_.both(isUsual, lanes_.all(mask_));
 
     auto perform = [&] {
       Value* address = limit ? addressOf(index.first)
                              : elementAt(start_, lanes_.CreateSExt(index.first, lanes_.getInt64Ty()));
-      return isContiguous ? emitContiguous(address, storesUnderMask ? mask_ : lanes_.allLanes())
-                          : emitEachLane(address, byteStride);
+      bool isMasked = takesMask && (!isLoad() || loadsUnderMask);
+      if (isContiguous)
+        return emitContiguous(address, isMasked ? mask_ : lanes_.allLanes());
+      return readsSmallStructs() ? emitShuffled(address) : emitEachLane(address, byteStride);
     };
     return lanes_.expect(isUsual, perform, [&] { return emitScattered(true); });
   }
 
+  /// Tiles leave more streams through memory than the processor follows by itself.
+  void prefetchAfter(Value* address) {
+    Value* ahead = lanes_.getInt64(std::max(nextTileBytes_, kShortestPrefetch));
+    if (isOneRow_) {
+      // It goes on as it came, to the next tile or through a striding loop.
+      AllocaInst* previous = lanes_.variable(lanes_.getInt64Ty());
+      IRBuilder<>(previous->getParent(), std::next(previous->getIterator()))
+          .CreateStore(lanes_.getInt64(0), previous);
+      Value* own = lanes_.CreatePtrToInt(address, lanes_.getInt64Ty());
+      ahead = lanes_.CreateMul(lanes_.CreateSub(own, lanes_.read(previous)), lanes_.getInt64(kStepsAhead));
+      lanes_.CreateStore(own, previous);
+    }
+    lanes_.CreateIntrinsic(
+        Intrinsic::prefetch, address->getType(),
+        {lanes_.CreatePtrAdd(address, ahead), lanes_.getInt32(0), lanes_.getInt32(3), lanes_.getInt32(1)});
+  }
+
   Value* emitContiguous(Value* address, Value* mask) {
+    if (nextTileBytes_ != 0 && root_.kind == RootKind::Slot && isAllLanes(mask))
+      prefetchAfter(address);
+    if (isLoad() && !isAllLanes(mask))
+      return lanes_.CreateMaskedLoad(vectorType(), address, alignment_, mask, nothing(vectorType()));
     if (isLoad())
-      return lanes_.CreateAlignedLoad(vectorType(), address, alignment_);
+      return load(vectorType(), address);
     Value* value = values_.vector(access_.value);
     auto whole = [&] { return lanes_.CreateAlignedStore(value, address, alignment_); };
     auto masked = [&] { return lanes_.CreateMaskedStore(value, address, alignment_, mask); };
@@ -158,6 +204,21 @@ private:
       return lanes_.expect(lanes_.all(mask), whole, masked); // AMD's masked stores are slow
     emitBlendedStore(lanes_, value, address, mask);
     return nullptr;
+  }
+
+  bool readsSmallStructs() const {
+    return isLoad() && root_.kind == RootKind::Slot && shape_.stride == 1 && access_.size() >= kWord &&
+           access_.scale % access_.size() == 0 && access_.scale <= kMostShuffledMembers * access_.size();
+  }
+
+  /// The loads of one struct's members then become one.
+  Value* emitShuffled(Value* address) {
+    const unsigned members = access_.scale / access_.size();
+    const unsigned offset = access_.displacement % access_.scale;
+    Value* structs =
+        load(FixedVectorType::get(access_.type, lanes_.width * members), advance(address, -int64_t{offset}));
+    return lanes_.CreateShuffleVector(structs,
+                                      createStrideMask(offset / access_.size(), members, lanes_.width));
   }
 
   Value* emitEachLane(Value* address, int64_t byteStride) {
@@ -214,6 +275,34 @@ private:
     return mask == active ? gathered : lanes_.CreateSelect(active, gathered, zeros);
   }
 
+  /// No other worker sees the memory of a tile, or a copy of counters.
+  Value* emitUnsharedAtomic() {
+    Value* active = lanes_.both(mask_, isInRange(values_.vector(access_.index)));
+    return lanes_.expect(
+        isAllLanes(active) ? nullptr : lanes_.all(active), [&] { return emitAtomicOnEachLane(); },
+        [&] { return emitAtomic(); });
+  }
+
+  Value* emitAtomicOnEachLane() {
+    // Lanes leave a register more quickly in pairs, which the freeze keeps LLVM from splitting.
+    Value* offsets = byteOffset(values_.vector(access_.index));
+    if (lanes_.width > 1)
+      offsets = lanes_.CreateBitCast(offsets, FixedVectorType::get(lanes_.getInt64Ty(), lanes_.width / 2));
+    Value* operands = values_.vector(access_.value);
+    Value* expected = values_.vector(access_.expected);
+    Value* results = PoisonValue::get(vectorType());
+    for (uint64_t lane = 0; lane < lanes_.width; ++lane) {
+      Access single = access_;
+      single.value = lanes_.CreateExtractElement(operands, lane);
+      single.expected = lanes_.CreateExtractElement(expected, lane);
+      Value* pair = lanes_.CreateFreeze(lanes_.CreateExtractElement(offsets, lane / 2));
+      Value* offset = lanes_.CreateTrunc(lanes_.CreateLShr(pair, lane % 2 * 32), lanes_.getInt32Ty());
+      Value* address = lanes_.CreatePtrAdd(start_, lanes_.CreateZExt(offset, lanes_.getInt64Ty()));
+      results = lanes_.CreateInsertElement(results, emitPlainAccess(lanes_, single, address, false), lane);
+    }
+    return results;
+  }
+
   Value* emitAtomic() {
     Value* indices = values_.vector(access_.index);
     Value* pending = lanes_.bits(lanes_.both(mask_, isInRange(indices)));
@@ -240,9 +329,8 @@ private:
     Access single = access_;
     single.value = own(access_.type, operands);
     single.expected = own(access_.type, expected);
-    // One worker runs a whole tile, so no other sees its memory.
-    Value* old =
-        emitPlainAccess(lanes_, single, own(lanes_.getPtrTy(), addresses), root_.kind == RootKind::Slot);
+    Value* old = emitPlainAccess(lanes_, single, own(lanes_.getPtrTy(), addresses),
+                                 root_.kind == RootKind::Slot && !root_.isCounters);
     lanes_.CreateStore(old, lanes_.CreateGEP(access_.type, results, lane));
     Value* rest = lanes_.CreateAnd(bits, lanes_.CreateSub(bits, lanes_.getInt32(1)));
     lanes_.CreateStore(rest, left);
@@ -259,12 +347,19 @@ private:
   Shape shape_;
   Align alignment_;
   Value* start_;
+  bool isFast_;
+  bool isOneRow_;
+  unsigned nextTileBytes_;
 };
 
 } // namespace
 
 Value* emitVectorAccess(LaneValues& values, const Frame& frame, const Access& access, Value* mask) {
   return AccessEmitter(values, frame, access, mask).emit();
+}
+
+void emitStructStore(LaneValues& values, const Frame& frame, const Access& first, Value* structs) {
+  AccessEmitter(values, frame, first, values.lanes.allLanes()).emitStructs(structs);
 }
 
 void emitBlendedStore(Lanes& lanes, Value* vector, Value* address, Value* mask) {

@@ -13,6 +13,9 @@ namespace reamp::compiler {
 llvm::Value* emitVectorAccess(LaneValues& values, const Frame& frame, const Access& access,
                               llvm::Value* mask);
 
+/// Stores whole structs for all lanes. `first` is the store to their first member.
+void emitStructStore(LaneValues& values, const Frame& frame, const Access& first, llvm::Value* structs);
+
 /// Stores the lanes of `mask` and rewrites the others, which is quicker where no other thread can look.
 void emitBlendedStore(Lanes& lanes, llvm::Value* vector, llvm::Value* address, llvm::Value* mask);
 

@@ -1,6 +1,7 @@
 #include "compiler/targets/cpu/vectorizer.h"
 
 #include "compiler/targets/cpu/kept_values.h"
+#include "compiler/targets/cpu/struct_stores.h"
 #include "compiler/targets/cpu/vector_memory.h"
 
 using namespace llvm;
@@ -174,13 +175,28 @@ private:
   }
 
   void emitCode(BasicBlock& block, Value* mask) {
+    DenseMap<Instruction*, SmallVector<Instruction*>> structs;
     for (Instruction& instruction : block) {
       if (instruction.isTerminator())
         break;
+      if (isAllLanes(mask) && storeWithStruct(instruction, structs))
+        continue;
       Value* emitted = emitInstruction(instruction, mask);
       if (!instruction.getType()->isVoidTy())
         values_.define(&instruction, emitted);
     }
+  }
+
+  /// `structs` has the other members for each store that is known to belong to a whole struct.
+  bool storeWithStruct(Instruction& store, DenseMap<Instruction*, SmallVector<Instruction*>>& structs) {
+    const SmallVector<Instruction*> members =
+        structs.contains(&store) ? structs.at(&store) : findStructStores(store, values_, frame_);
+    for (Instruction* member : members)
+      structs[member] = members;
+    const std::optional<Access> first = members.empty() ? std::nullopt : Access::of(members.front());
+    if (first && none_of(members, [&](Instruction* member) { return store.comesBefore(member); }))
+      emitStructStore(values_, frame_, *first, interleaveMembers(members, values_));
+    return first.has_value();
   }
 
   Value* emitInstruction(Instruction& instruction, Value* mask) {

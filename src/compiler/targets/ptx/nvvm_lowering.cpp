@@ -204,8 +204,18 @@ private:
     return builder_.CreateBitCast(load, access.type);
   }
 
+  /// The members of a struct can then be loaded as one, and through the cache for constant data.
+  static void describeSlotAccess(Instruction& plain, const Access& access) {
+    Align known =
+        commonAlignment(commonAlignment(Align(image::kSlotAlignment), access.scale), access.displacement);
+    setLoadStoreAlignment(&plain, std::max(known, getLoadStoreAlignment(&plain)));
+    if (access.isInvariant)
+      markInvariant(cast<LoadInst>(plain));
+  }
+
   Value* lowerAccess(Instruction& call, const Access& access) {
-    if (access.op == Op::Load && access.size() >= 4 && kernel_.roots[access.root].kind == RootKind::Slot)
+    const RootKind kind = kernel_.roots[access.root].kind;
+    if (access.op == Op::Load && access.limit && access.size() >= 4 && kind == RootKind::Slot)
       return emitPredicatedLoad(access);
     BasicBlock* head = call.getParent();
     if (access.limit)
@@ -215,8 +225,9 @@ private:
         builder_.CreateInBoundsGEP(ArrayType::get(builder_.getInt8Ty(), access.scale), starts_[access.root],
                                    builder_.CreateZExt(access.index, builder_.getInt64Ty()));
     Value* address = builder_.CreateInBoundsPtrAdd(element, builder_.getInt64(access.displacement));
-    Value* value =
-        emitPlainAccess(builder_, access, address, kernel_.roots[access.root].kind != RootKind::Private);
+    Value* value = emitPlainAccess(builder_, access, address, kind != RootKind::Private);
+    if (kind == RootKind::Slot && kernel_.isFast() && access.op != Op::Atomic)
+      describeSlotAccess(cast<Instruction>(*value), access);
     if (!access.limit || access.op == Op::Store)
       return value;
     PHINode* result = PHINode::Create(access.type, 2, "", call.getIterator());

@@ -70,6 +70,8 @@ image::Code emitVariant(KernelForm kernel, uint32_t assumptions, const StageObse
 } // namespace
 
 std::vector<image::Code> emitPtx(const KernelForm& kernel, const StageObserver& observe) {
+  if (kernel.isFast())
+    return {emitVariant(kernel.clone(), image::AlignedSlots, observe)};
   // `reinterpret_as` can put a double at an odd word, and a misaligned access stops the GPU.
   KernelForm general = kernel.clone();
   std::vector<image::Code> variants;

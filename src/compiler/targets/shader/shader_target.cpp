@@ -31,7 +31,9 @@ Expected<image::Code> emitVariant(const KernelForm& kernel, image::Target target
                                   const StageObserver& observe, const TextObserver& observeText) {
   bool isSpirV = target == image::Target::SpirV;
   const Dialect& dialect = isSpirV ? kGlsl : kOpenCl;
-  std::string stage = std::string(image::targetName(target)) + (variant == Variant::Folded ? "-folded" : "");
+  std::string stage = std::string(image::targetName(target)) + (variant == Variant::Folded ? "-folded"
+                                                                : kernel.isFast()          ? "-fast"
+                                                                                           : "");
 
   ShaderForm shader = legalize(kernel, variant, dialect.abilities);
   observe(stage, *shader.kernel.module);
@@ -65,7 +67,8 @@ std::vector<image::Code> emitShader(const KernelForm& kernel, image::Target targ
   // A group may hang at a barrier that one of its threads never reaches.
   if (!kernel.mayEndThreads || findOps(*kernel.entry, {Op::Barrier}).empty())
     add(Variant::Plain);
-  if (codes.empty() || (codes.front().refusal.empty() && needsFoldedVariant(kernel, codes.front())))
+  if (codes.empty() ||
+      (codes.front().refusal.empty() && !kernel.isFast() && needsFoldedVariant(kernel, codes.front())))
     add(Variant::Folded);
   return codes;
 }
