@@ -1,5 +1,5 @@
 # Tests that run once in each configuration of tests/support/configurations.txt, as NAME.CONFIGURATION.
-# CONFIGURATIONS ${REAMP_ALL_CONFIGURATIONS} adds those with lowered limits.
+# CONFIGURATIONS ${REAMP_ALL_CONFIGURATIONS} adds those with lowered limits, and those that force the fast variant.
 #
 #   reamp_add_amp_test(NAME SOURCES file... [OPTIONS flag...] [LINK item...] [DEPENDS target...]
 #                      [CONFIGURATIONS name...] [TIMEOUT seconds])
@@ -25,7 +25,7 @@ else()
   list(REMOVE_ITEM REAMP_DEVICE_CONFIGURATIONS simd-neon)
 endif()
 set(REAMP_ALL_CONFIGURATIONS ${REAMP_DEVICE_CONFIGURATIONS})
-list(FILTER REAMP_DEVICE_CONFIGURATIONS EXCLUDE REGEX "-small$")
+list(FILTER REAMP_DEVICE_CONFIGURATIONS EXCLUDE REGEX "-(small|fast)$")
 
 file(MAKE_DIRECTORY "${REAMP_DEVICE_TEST_DIR}/bin")
 file(WRITE "${REAMP_DEVICE_TEST_DIR}/device_tests.txt" "")

@@ -131,5 +131,6 @@ class Ptx(CompilerTest):
     def test_the_dump_assembles(self) -> None:
         self.compile("-c", SUM, "--reamp-targets=ptx", "--reamp-dump=dump")
         programs = list((self.folder / "dump").glob("*.ptx"))
-        self.assertEqual(len(programs), 1)
-        self.output("ptxas", "-arch=sm_75", programs[0], "-o", "kernel.cubin")
+        self.assertEqual(len(programs), 2)
+        for program in programs:
+            self.output("ptxas", "-arch=sm_75", program, "-o", "kernel.cubin")

@@ -19,7 +19,9 @@ class ShaderTest(CompilerTest):
             "--reamp-dump=dump",
         )
         programs = sorted((self.folder / "dump").glob(f"*.{extension}"))
-        self.assertEqual(len(programs), KERNELS + 1)
+        general = [program for program in programs if "fast" not in program.name]
+        self.assertEqual(len(general), KERNELS + 1)
+        self.assertGreater(len(programs), len(general))
         self.assertEqual(sum("folded" in program.name for program in programs), 1)
         return programs
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Shows that the fuzzer notices faults in the vectoriser and the shader printer.
+"""Shows that the fuzzer notices faults in the vectoriser, the shader printer and the fast variant.
 
 It builds one more reamp++, from a copy of their sources in which an environment variable switches on each fault.
 """
@@ -14,7 +14,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-TARGETS = Path(__file__).resolve().parents[2] / "src" / "compiler" / "targets"
+COMPILER = Path(__file__).resolve().parents[2] / "src" / "compiler"
 SWITCH = "REAMP_PLANTED_FAULT"
 PRELUDE = f"""#include <cstdlib>
 static bool isPlanted(int number) {{
@@ -22,8 +22,12 @@ static bool isPlanted(int number) {{
   return chosen && std::atoi(chosen) == number;
 }}
 """
-# For each folder of the compiler: a target that it writes, and a device that runs that.
-WITNESSES = {"cpu": ("avx2", "simd-avx2"), "shader": ("opencl", "opencl")}
+# For each folder of the compiler: the fuzzer's options that reach it.
+WITNESSES = {
+    "targets/cpu": ("--reamp-targets=avx2", "--devices=simd-avx2", "--without=regular"),
+    "targets/shader": ("--reamp-targets=opencl", "--devices=opencl", "--without=regular"),
+    "fast": ("--reamp-targets=avx2", "--devices=simd-fast", "--without=irregular"),
+}
 
 
 @dataclass(frozen=True)
@@ -35,44 +39,76 @@ class Fault:
 
 
 FAULTS = (
-    Fault("`else` wakes idle lanes", "cpu/vectorizer.cpp", "lanes_.CreateXor(taken, mask)", "lanes_.CreateNot(taken)"),
+    Fault(
+        "`else` wakes idle lanes",
+        "targets/cpu/vectorizer.cpp",
+        "lanes_.CreateXor(taken, mask)",
+        "lanes_.CreateNot(taken)",
+    ),
     Fault(
         "a jump overwrites the values of waiting lanes",
-        "cpu/vectorizer.cpp",
+        "targets/cpu/vectorizer.cpp",
         "lanes_.CreateSelect(mask, value, lanes_.read(variable))",
         "value",
     ),
-    Fault("a guessed stride is not checked", "cpu/vector_memory.cpp", "index.holds", "nullptr"),
+    Fault("a guessed stride is not checked", "targets/cpu/vector_memory.cpp", "index.holds", "nullptr"),
     Fault(
         "the last lane's bound is not checked",
-        "cpu/vector_memory.cpp",
+        "targets/cpu/vector_memory.cpp",
         "shape_.stride * (lanes_.width - 1)",
         "shape_.stride * (lanes_.width - 2)",
     ),
-    Fault("signed comparisons are unsigned", "shader/expressions.cpp", "instruction.isSigned()", "false"),
+    Fault("signed comparisons are unsigned", "targets/shader/expressions.cpp", "instruction.isSigned()", "false"),
     Fault(
         "`>>` loses the sign",
-        "shader/expressions.cpp",
+        "targets/shader/expressions.cpp",
         "is_contained({Instruction::SDiv, Instruction::AShr}, instruction.getOpcode())",
         "instruction.getOpcode() == Instruction::SDiv",
     ),
     Fault(
         "a jump out of two levels is inverted",
-        "shader/printer.cpp",
+        "targets/shader/printer.cpp",
         "choice.isNegated",
         "choice.isNegated && choice.block",
     ),
-    Fault("a guarded load gives 1", "shader/printer.cpp", '"$0 ? $1 : 0u"', '"$0 ? $1 : 1u"'),
+    Fault("a guarded load gives 1", "targets/shader/printer.cpp", '"$0 ? $1 : 0u"', '"$0 ? $1 : 1u"'),
+    Fault(
+        "a guard goes without a condition",
+        "fast/guards.cpp",
+        "values_.requireInRange(*index, access.limit, *call.getParent())",
+        "void()",
+    ),
+    Fault(
+        "an edge is one point off",
+        "fast/edge_tests.cpp",
+        "holds ? asked : CmpInst::getInversePredicate(asked)",
+        "CmpInst::getNonStrictPredicate(holds ? asked : CmpInst::getInversePredicate(asked))",
+    ),
+    Fault(
+        "a loop's last iteration is forgotten",
+        "fast/linear_values.cpp",
+        "ICmpInst::isLE(goesOn) || ICmpInst::isGE(goesOn)",
+        "false",
+    ),
+    Fault(
+        "a thread's points overlap the next one's", "fast/jam.cpp", "place[axis] * points_.spacing[axis]", "place[axis]"
+    ),
+    Fault(
+        "loads move past stores",
+        "fast/fast_variant.cpp",
+        "kernel.image.slots[access.root - image::kFirstSlotRoot].written",
+        "false",
+    ),
 )
 
 
 def faulty_text(file: Path) -> str:
     text = file.read_text()
     for number, fault in enumerate(FAULTS, 1):
-        if TARGETS / fault.file == file:
+        if COMPILER / fault.file == file:
             if text.count(fault.right) != 1:
                 raise ValueError(f"{fault.file} no longer holds '{fault.right}' once")
-            text = text.replace(fault.right, f"(isPlanted({number}) ? {fault.wrong} : {fault.right})")
+            text = text.replace(fault.right, f"(isPlanted({number}) ? ({fault.wrong}) : ({fault.right}))")
     return text
 
 
@@ -81,9 +117,10 @@ def build_faulty_compiler(build: Path, scratch: Path) -> Path:
     commands = subprocess.check_output(["ninja", "-C", build, "-t", "commands", "reamp++"], text=True).splitlines()
     objects = []
     for folder in WITNESSES:
-        source = scratch / f"{folder}.cpp"
-        source.write_text(PRELUDE + "".join(faulty_text(file) for file in sorted((TARGETS / folder).glob("*.cpp"))))
-        usual = next(command for command in commands if f"unity_targets_{folder}_" in command)
+        unit = folder.replace("/", "_")
+        source = scratch / f"{unit}.cpp"
+        source.write_text(PRELUDE + "".join(faulty_text(file) for file in sorted((COMPILER / folder).glob("*.cpp"))))
+        usual = next(command for command in commands if f"unity_{unit}_" in command)
         objects.append(f"{source}.o")
         subprocess.run(f"{usual.split(' -MD ')[0]} -O0 -w -c {source} -o {source}.o", shell=True, cwd=build, check=True)
     compiler = scratch / "bin" / "reamp++"
@@ -96,11 +133,10 @@ def build_faulty_compiler(build: Path, scratch: Path) -> Path:
 
 
 def count_failures(compiler: Path, build: Path, folder: str, number: int, count: int) -> int:
-    target, device = WITNESSES[folder]
     findings = compiler.parent / "findings"
     command: list[str | Path] = [sys.executable, Path(__file__).with_name("fuzz.py"), "run", "--build", build]
     command += ["--compiler", compiler, "--out", findings, "--shrink-seconds=0", f"--count={count}", f"--batch={count}"]
-    command += [f"--reamp-targets={target}", f"--devices={device}"]
+    command += WITNESSES[folder]
     environment = {**os.environ, SWITCH: str(number), "REAMP_FUZZ_SECONDS": "20"}
     ended = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=False)
     shutil.rmtree(findings, ignore_errors=True)
@@ -112,7 +148,7 @@ def count_failures(compiler: Path, build: Path, folder: str, number: int, count:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=TARGETS.parents[2] / "build")
+    parser.add_argument("--build", type=Path, default=COMPILER.parents[1] / "build")
     parser.add_argument("--count", type=int, default=120, help="kernels for each fault")
     options = parser.parse_args()
     build = options.build.resolve()
@@ -123,7 +159,7 @@ def main() -> int:
             return 1
         missed = 0
         for number, fault in enumerate(FAULTS, 1):
-            failed = count_failures(compiler, build, fault.file.split("/")[0], number, options.count)
+            failed = count_failures(compiler, build, fault.file.rpartition("/")[0], number, options.count)
             print(f"| `{fault.file}` | {fault.title} | {failed} |", flush=True)
             missed += failed == 0
     return 1 if missed else 0

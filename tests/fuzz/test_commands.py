@@ -17,7 +17,7 @@ COMPILER = BUILD / "bin" / "reamp++"
 
 
 def execute(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    # A moved bundle lacks the build's own drivers, so only the devices that are always there can be required.
+#A moved bundle lacks the build's own drivers, so only the devices that are always there can be required.
     environment = {**os.environ, "CPPAMP_DEFAULT_ACCELERATOR": "checked", "REAMP_REQUIRED_DEVICES": ""}
     return subprocess.run(
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
@@ -62,7 +62,7 @@ class CommandTest(unittest.TestCase):
 
     def test_the_faults_to_plant_still_fit_the_compiler(self) -> None:
         for number, fault in enumerate(plant_faults.FAULTS, 1):
-            self.assertIn(f"isPlanted({number})", plant_faults.faulty_text(plant_faults.TARGETS / fault.file))
+            self.assertIn(f"isPlanted({number})", plant_faults.faulty_text(plant_faults.COMPILER / fault.file))
 
     def test_a_bad_flag_is_not_a_finding(self) -> None:
         ended = self.fuzz("run", "--devices=checked", "--flags=--no-such-flag")

@@ -54,6 +54,12 @@ class GeneratorTest(unittest.TestCase):
         ):
             self.assertTrue(re.search(pattern, text), pattern)
 
+    def test_every_third_kernel_is_regular(self) -> None:
+        texts = [amp_text(generate(seed)) for seed in range(300)]
+        self.assertEqual([seed for seed, text in enumerate(texts) if "int r0 =" in text], [*range(2, 300, 3)])
+        for pattern in r"= -r0; i\d+ <= r0", r"< n\d; \+\+i", r"= lid; i\d+ < c\d+", r"b0 \* \d+ \+ i\d+ - [1-3]":
+            self.assertTrue(re.search(pattern, "\n".join(texts)), pattern)
+
     def test_features_can_be_left_out(self) -> None:
         without = ("tiles", "atomics", "long", "double")
         text = "\n".join(amp_text(generate(seed, without)) for seed in range(50))

@@ -1,12 +1,12 @@
-foreach(topic arithmetic atomics bounds control_flow pointers types views)
+foreach(topic arithmetic control_flow pointers types)
   reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17 -Wno-amp-long)
 endforeach()
 
 reamp_add_amp_test(kernels_debug SOURCES debug_test.cpp OPTIONS -std=c++17 LINK $<TARGET_FILE:GTest::gmock>)
 
-# These have the large tiles and the large grids.
-foreach(topic barriers domains operations)
-  reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17
+# These have the large tiles, the large grids, and the accesses that a fast variant changes.
+foreach(topic atomics barriers bounds domains interior operations views)
+  reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17 -Wno-amp-long
                      CONFIGURATIONS ${REAMP_ALL_CONFIGURATIONS})
 endforeach()
 

@@ -16,7 +16,7 @@ _WAITS = {
 }
 
 
-def _wait(scope: Scope, memory: Memory | None) -> Node:
+def wait(scope: Scope, memory: Memory | None) -> Node:
     too_weak = None if memory is None else "kGlobalFence" if memory.space is Space.TILE else "kTileFence"
     name = scope.plan.rng.choice([name for name, fence in _WAITS.items() if fence != too_weak])
     return statement(f"idx.barrier.{name}();", reference=f"barrier({scope.plan.fresh('')}, {_WAITS[name]});")
@@ -26,7 +26,7 @@ def _enter(scope: Scope, memory: Memory, access: Access | None) -> list[Node]:
     if access is not None and scope.memories.get(memory) is access:
         return []
     scope.grant(memory, access)
-    return [_wait(scope, memory)]
+    return [wait(scope, memory)]
 
 
 def _publish(scope: Scope, memory: Memory, writes: list[Node]) -> Node:
@@ -41,7 +41,7 @@ def _choose(scope: Scope, memories: list[Memory]) -> Memory | None:
 
 
 def plain_barrier(scope: Scope) -> Node | None:
-    return _wait(scope, None) if scope.convergent else None
+    return wait(scope, None) if scope.convergent else None
 
 
 def exchange(scope: Scope) -> Node | None:
@@ -84,4 +84,4 @@ def reduction(scope: Scope) -> Node | None:
     text = (
         f"for (int {step} = {plan.tile_threads // 2}; {step} > 0; {step} /= 2) {{\n$0\nif (lid < {step}) {{\n$1\n}}\n}}"
     )
-    return _publish(scope, memory, [statement(text, _wait(scope, memory), fold, declares=step)])
+    return _publish(scope, memory, [statement(text, wait(scope, memory), fold, declares=step)])

@@ -85,6 +85,12 @@ def add_input(scope: Scope) -> None:
         scope.grant(_view(plan, source, writable=plan.chance(0.3), whole=(math.prod(whole),)), Access.READ)
 
 
+def grid_input(plan: Plan, shape: tuple[int, ...]) -> Memory:
+    whole, origin = _padded(plan, shape) if plan.chance(0.3) else (shape, ())
+    source = _source(plan, plan.kind(*_ELEMENTS), whole)
+    return _view(plan, source, writable=False, section=(origin, shape) if origin else None)
+
+
 def grid_output(plan: Plan, element: str) -> list[Memory]:
     """One cell a thread, in the shape of the domain: a strided section, and a flat alias of the same cells."""
     whole, origin = _padded(plan, plan.domain) if plan.chance(0.5) else (plan.domain, (0,) * len(plan.domain))
@@ -145,6 +151,14 @@ def add_tile_buffer(scope: Scope) -> None:
     scope.grant(memory, Access.OWN)
 
 
+def declare_tile_memory(plan: Plan, memory: Memory) -> Node:
+    name, element, sizes = memory.name, memory.element, places.dimensions(memory.shape)
+    storage = f"static {element} {name}Data{sizes};\n"
+    storage += f"static Storage<{element}> {name}(Space::Tile, &{name}Data, sizeof {name}Data);"
+    plan.passes_as(name, f"{element} (&{name}){sizes}", f"Pointer<{element}> {name}")
+    return statement(f"tile_static {element} {name}{sizes};", reference=storage, declares=name)
+
+
 def add_tile_memory(scope: Scope) -> list[Node]:
     """Returns the declaration, and the stores that set every element."""
     plan, threads = scope.plan, scope.plan.tile_threads
@@ -161,10 +175,6 @@ def add_tile_memory(scope: Scope) -> list[Node]:
         layouts.append(((2 * threads,), (plan.rng.choice((f"lid + $0 * {threads}", "2 * lid + $0")),), 2))
     shape, own, cells = plan.rng.choice(layouts)
     memory = Memory(name, Space.TILE, element, shape, own, cells, family=plan.rng.choice(ATOMIC_FAMILIES))
-    sizes = places.dimensions(shape)
-    storage = f"static {element} {name}Data{sizes};\n"
-    storage += f"static Storage<{element}> {name}(Space::Tile, &{name}Data, sizeof {name}Data);"
-    plan.passes_as(name, f"{element} (&{name}){sizes}", f"Pointer<{element}> {name}")
     if own:
         targets = [places.own_element(plan, memory, literal(INT, cell)) for cell in range(cells)]
     else:
@@ -173,4 +183,4 @@ def add_tile_memory(scope: Scope) -> list[Node]:
     scope.phased.append(memory)
     scope.grant(memory, Access.OWN if own else None)
     setting = stores if own else [statement("if (lid == 0) {\n$0\n}", each) for each in stores]
-    return [statement(f"tile_static {element} {name}{sizes};", reference=storage, declares=name), *setting]
+    return [declare_tile_memory(plan, memory), *setting]

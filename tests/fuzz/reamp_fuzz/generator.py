@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable
 from dataclasses import replace
 
-from . import buffers, control, places, statements
+from . import buffers, control, places, regular, statements
 from .expressions import constant
 from .scope import FEATURES, Plan, Scope, Spread, Variable
 from .tree import BOOL, FLOAT, FRAGMENT, INT, LONG, UNSIGNED, Kernel, Node, Role, block, commas, literal, node
@@ -82,11 +82,22 @@ def _add_buffers(scope: Scope) -> None:
         buffers.add_tile_buffer(scope)
 
 
+def _irregular_statements(scope: Scope) -> list[Node]:
+    plan = scope.plan
+    made = [statements.scalar(scope) for _ in range(plan.rng.randint(1, 3))]
+    if plan.tile:
+        made += control.statement_list(scope, plan.fuel)
+        # No barrier follows, so from here on threads may return on their own.
+        scope.convergent, plan.fuel = False, plan.rng.randint(0, 4)
+    return made + control.statement_list(scope, plan.fuel)
+
+
 def generate(seed: int, without: Iterable[str] = ()) -> Kernel:
     rng = random.Random(seed)
     features = frozenset(FEATURES) - frozenset(without)
     features -= {feature for feature in ("long", "float", "double", "out-of-range") if rng.random() < 0.25}
-    domain, tile = _shape(rng, "tiles" in features and rng.random() < 0.45)
+    is_regular = "regular" in features and (seed % 3 == 2 or "irregular" not in features)
+    domain, tile = (regular.shape if is_regular else _shape)(rng, "tiles" in features and rng.random() < 0.45)
     plan = Plan(rng, features, domain, tile, fuel=rng.randint(6, 22))
     scope = Scope(plan, convergent=bool(tile), exits=frozenset({Role.RETURN}))
     _capture_scalars(scope)
@@ -97,11 +108,6 @@ def generate(seed: int, without: Iterable[str] = ()) -> Kernel:
     for _ in range(rng.randint(1, 2) if tile else 0):
         body += buffers.add_tile_memory(scope)
     start = scope.copy()
-    body += [statements.scalar(scope) for _ in range(rng.randint(1, 3))]
-    if tile:
-        body += control.statement_list(scope, plan.fuel)
-        # No barrier follows, so from here on threads may return on their own.
-        scope.convergent, plan.fuel = False, rng.randint(0, 4)
-    body += control.statement_list(scope, plan.fuel)
+    body += regular.statement_list(scope) if is_regular else _irregular_statements(scope)
     body += [*control.observe_new(scope, start), statements.store_result(scope)]
     return Kernel(seed, domain, tile, block(body), tuple(plan.host), frozenset(plan.arrays), plan.parameters)

@@ -13,7 +13,10 @@ from .tree import DOUBLE, FLOAT, FRAGMENT, ITEM, LONG, ULONG, Node, Role, node
 
 T = TypeVar("T")
 
-FEATURES = ("tiles", "atomics", "pointers", "helpers", "structs", "long", "float", "double", "out-of-range")
+FEATURES = (
+    *("tiles", "atomics", "pointers", "helpers", "structs", "long", "float", "double", "out-of-range"),
+    *("regular", "irregular"),
+)
 _FEATURE_OF_KIND = {LONG: "long", ULONG: "long", FLOAT: "float", DOUBLE: "double", ITEM: "structs"}
 
 

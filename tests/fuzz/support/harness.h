@@ -91,7 +91,7 @@ private:
     fill(item.weight);
   }
 
-  Buffer buffers_[16] = {};
+  Buffer buffers_[24] = {};
   int count_ = 0;
   unsigned long state_ = 0;
 };
