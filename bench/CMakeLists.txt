@@ -6,15 +6,20 @@ target_link_libraries(reamp-bench PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(reamp-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 reamp_add_program(bench_reamp OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/reamp.so"
-  SOURCES reamp/peer.cpp reamp/blur.cpp reamp/mandelbrot.cpp reamp/matrix_product.cpp reamp/triad.cpp
+  SOURCES reamp/peer.cpp reamp/filters.cpp reamp/matrices.cpp reamp/models.cpp reamp/reductions.cpp
+          reamp/streams.cpp
   OPTIONS -O3 -std=c++17 -fPIC "-I${CMAKE_CURRENT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/examples"
   LINK -shared)
 
+reamp_add_program(bench_memory OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/memory" SOURCES reamp/memory.cpp
+                  OPTIONS -std=c++17)
+
 add_custom_target(bench)
-add_dependencies(bench reamp-bench bench_reamp)
+add_dependencies(bench reamp-bench bench_reamp bench_memory)
 
 # Never built: it puts these files into compile_commands.json, for clang-tidy.
-file(GLOB openmp_sources peers/openmp/*.cpp)
-add_library(bench_openmp_lint OBJECT EXCLUDE_FROM_ALL ${openmp_sources})
-target_include_directories(bench_openmp_lint PRIVATE .)
-target_compile_options(bench_openmp_lint PRIVATE -fopenmp)
+file(GLOB peer_sources peers/*/*.cpp)
+add_library(bench_peers_lint OBJECT EXCLUDE_FROM_ALL ${peer_sources})
+target_include_directories(bench_peers_lint PRIVATE .)
+target_compile_options(bench_peers_lint PRIVATE -fopenmp)
+target_compile_definitions(bench_peers_lint PRIVATE ISPC_DESCRIPTION="" OPENMP_FLAGS="" POCL_SOURCES="")

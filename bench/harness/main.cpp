@@ -1,150 +1,161 @@
-// Runs each comparison and prints a Markdown table. A wrong result fails the run; a missed target does not.
+// Times each workload on the contenders, and prints lines of tab-separated fields for bench/report.py:
+//
+//   contender  VENUE  NAME  DESCRIPTION
+//   absent     VENUE  NAME  REASON
+//   time       VENUE  NAME  KERNEL  SIZE  RANK  SECONDS  SPREAD
+//
+// A wrong result fails the run.
 #include "measure.h"
 #include "plugins.h"
+#include "workloads.h"
 
 #include <charconv>
 #include <cstdio>
-#include <fstream>
-#include <set>
+#include <cstring>
+#include <memory>
+#include <regex>
 
 namespace bench {
 namespace {
 
 struct Options {
-  std::filesystem::path folder;
-  std::string only;
-  int repeats = 15;
+  std::string venueName;
+  Venue venue = Venue::Cpu;
+  std::regex only;
+  int repeats = 0;
 };
 
-std::optional<Options> parseOptions(std::span<char*> arguments) {
-  if (arguments.size() % 2 == 0)
-    return {};
-  Options options;
-  options.folder = arguments[0];
-  for (size_t i = 1; i < arguments.size(); i += 2) {
-    const std::string_view name = arguments[i], value = arguments[i + 1];
-    if (name == "--only")
-      options.only = value;
-    else if (name != "--repeats" || value.empty() ||
-             std::from_chars(value.begin(), value.end(), options.repeats).ptr != value.end() ||
-             options.repeats < 1)
-      return {};
-  }
-  return options;
-}
+/// One problem. A result that equals the last right one needs no second check.
+struct Contest {
+  const Workload& workload;
+  Problem problem;
+  Bytes rightResult{};
 
-std::string cpuModel() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);)
-    if (line.starts_with("model name"))
-      return line.substr(line.find(':') + 2);
-  return "unknown";
-}
-
-std::string rowName(const Comparison& comparison) {
-  return comparison.title + " on " + comparison.ours.device;
-}
-
-std::string peerName(const Comparison& comparison) {
-  const Contender& theirs = comparison.theirs;
-  if (theirs.peer == comparison.ours.peer)
-    return theirs.peer + " on " + theirs.device;
-  return theirs.kernel == comparison.ours.kernel ? theirs.peer : theirs.peer + ", " + theirs.kernel;
-}
-
-class Table {
-public:
-  explicit Table(Options options) : options_(std::move(options)) {
-    std::puts("| Work | Peer | Reamp, ms | Peer, ms | Reamp's speed | Target |\n|---|---|--:|--:|--:|---|");
-  }
-
-  /// Returns false if the comparison went wrong.
-  bool addRow(const Comparison& comparison) {
-    std::printf("| %s | %s ", rowName(comparison).c_str(), peerName(comparison).c_str());
-    std::fflush(stdout);
-    try {
-      printTimings(comparison, measure(comparison));
-    } catch (const Unavailable& reason) {
-      std::printf("| | | | not run: %s |\n", reason.what());
-    } catch (const std::exception& error) {
-      std::printf("| | | | FAILED: %s |\n", error.what());
+  bool accepts(Bytes result, uint64_t launches) {
+    if (result.size() != problem.output.size())
       return false;
-    }
+    if ((workload.accumulates || rightResult.empty() ||
+         std::memcmp(result.data(), rightResult.data(), result.size()) != 0) &&
+        !workload.isCorrect(problem, result, launches))
+      return false;
+    rightResult = std::move(result);
     return true;
   }
+};
 
-  void printNotes() const {
-    std::printf("\n- CPU: %s\n", cpuModel().c_str());
-    for (const std::string& description : descriptions_)
-      std::printf("- %s\n", description.c_str());
-    std::printf(
-        "- Each time is one launch with its data in place: the median of %d batches, taken in turns, and in "
-        "brackets the distance between the quartiles. Every timed result was checked.\n",
-        options_.repeats);
+/// Checks the first launch, since later ones may hide a fault, as 32 doublings do.
+class CheckedRun {
+public:
+  CheckedRun(Contest& contest, const Contender& contender)
+      : contest_(contest), contender_(contender),
+        run_(contender.kernels->at(contest.workload.kernel)(contest.problem, contender.device)) {
+    counting().launch();
+    check();
+  }
+
+  const Contender& contender() const { return contender_; }
+
+  Run counting() {
+    return {[this] {
+              ++launches_;
+              run_.launch();
+            },
+            run_.wait, run_.result};
+  }
+
+  void check() const {
+    run_.wait();
+    if (!contest_.accepts(run_.result(), launches_))
+      throw std::runtime_error(contender_.name + " gave a wrong result");
   }
 
 private:
-  std::vector<Timing> measure(const Comparison& comparison) {
-    const Contender contenders[] = {comparison.ours, comparison.theirs};
-    const LoadedKernel kernels[] = {loadKernel(options_.folder, contenders[0]),
-                                    loadKernel(options_.folder, contenders[1])};
-
-    const Problem problem = comparison.workload.make();
-    std::vector<Run> runs;
-    for (size_t i = 0; i < std::size(contenders); ++i) {
-      descriptions_.insert(contenders[i].peer + ": " + kernels[i].description);
-      runs.push_back(kernels[i].prepare(problem, contenders[i].device));
-    }
-    std::vector<Timing> timings = measureInTurns(runs, options_.repeats);
-
-    for (size_t i = 0; i < runs.size(); ++i) {
-      const std::vector<float> result = runs[i].result();
-      if (result.size() != problem.elements() || !comparison.workload.isCorrect(problem, result))
-        throw std::runtime_error(contenders[i].peer + " gave a wrong result");
-    }
-    return timings;
-  }
-
-  static void printTimings(const Comparison& comparison, const std::vector<Timing>& timings) {
-    for (const Timing& timing : timings)
-      std::printf("| %.4g (%.0f%%) ", timing.medianSeconds * 1000, timing.spread * 100);
-    const double speed = timings[1].medianSeconds / timings[0].medianSeconds;
-    std::printf("| %.2f× ", speed);
-    if (comparison.target)
-      std::printf("| %g×, %s |\n", *comparison.target, speed >= *comparison.target ? "met" : "MISSED");
-    else
-      std::puts("| none |");
-  }
-
-  Options options_;
-  std::set<std::string> descriptions_;
+  Contest& contest_;
+  const Contender& contender_;
+  Run run_;
+  uint64_t launches_ = 0;
 };
 
-int runComparisons(const Options& options) {
-  std::vector<Comparison> chosen = comparisons();
-  std::erase_if(chosen,
-                [&](const Comparison& row) { return rowName(row).find(options.only) == std::string::npos; });
-  if (chosen.empty()) {
-    std::fprintf(stderr, "bench: no row's name contains '%s'\n", options.only.c_str());
-    return 2;
+void measure(const Workload& workload, int size, std::span<const Contender> contenders,
+             const Options& options) {
+  Contest contest{workload, workload.make(size)};
+  std::vector<std::unique_ptr<CheckedRun>> checked;
+  std::vector<Run> runs;
+  for (const Contender& contender : contenders) {
+    if (!contender.kernels->contains(workload.kernel))
+      continue;
+    checked.push_back(std::make_unique<CheckedRun>(contest, contender));
+    runs.push_back(checked.back()->counting());
   }
+  const std::vector<Timing> timings = measureInTurns(runs, options.repeats);
+  for (size_t i = 0; i < checked.size(); ++i) {
+    checked[i]->check();
+    std::printf("time\t%s\t%s\t%s\t%d\t%d\t%g\t%.3f\n", options.venueName.c_str(),
+                checked[i]->contender().name.c_str(), workload.kernel, size, workload.rank,
+                timings[i].medianSeconds, timings[i].spread);
+  }
+}
 
-  Table table(options);
-  bool sound = true;
-  for (const Comparison& comparison : chosen)
-    sound &= table.addRow(comparison);
-  table.printNotes();
-  return sound ? 0 : 1;
+/// Returns false if something went wrong.
+bool measureAll(std::span<const Contender> contenders, const Options& options) {
+  bool isSound = true;
+  for (std::span<const Workload> workloads : {kernelWorkloads(), runtimeWorkloads()}) {
+    for (const Workload& workload : workloads) {
+      const int size = options.venue == Venue::Cpu ? workload.sizeOnCpu : workload.sizeOnGpu;
+      if (size == 0 || !std::regex_search(workload.kernel, options.only))
+        continue;
+      try {
+        std::fprintf(stderr, "%s: %s, %d\n", options.venueName.c_str(), workload.kernel, size);
+        measure(workload, size, contenders, options);
+      } catch (const std::exception& error) {
+        std::fprintf(stderr, "bench: %s FAILED: %s\n", workload.kernel, error.what());
+        isSound = false;
+      }
+    }
+  }
+  return isSound;
+}
+
+/// None if the first, which the others are compared with, is absent.
+std::vector<Contender> loadContenders(const char* folder, std::span<char*> names, const Options& options) {
+  std::vector<Contender> contenders;
+  for (const char* name : names) {
+    try {
+      const Contender& loaded = contenders.emplace_back(loadContender(folder, name));
+      std::printf("contender\t%s\t%s\t%s\n", options.venueName.c_str(), name, loaded.description.c_str());
+    } catch (const Unavailable& reason) {
+      std::printf("absent\t%s\t%s\t%s\n", options.venueName.c_str(), name, reason.what());
+      if (contenders.empty())
+        break;
+    }
+  }
+  return contenders;
+}
+
+int run(std::span<char*> arguments) {
+  constexpr size_t firstContender = 4;
+  if (arguments.size() <= firstContender)
+    throw std::invalid_argument("usage: reamp-bench FOLDER VENUE KERNELS REPEATS CONTENDER...");
+  Options options;
+  options.venueName = arguments[1];
+  options.venue = options.venueName == "gpu" ? Venue::Gpu : Venue::Cpu;
+  options.only = arguments[2];
+  const std::string_view repeats = arguments[3];
+  if (std::from_chars(repeats.begin(), repeats.end(), options.repeats).ptr != repeats.end() ||
+      options.repeats < 1)
+    throw std::invalid_argument("the number of repeats must be a whole number from 1");
+  const std::vector<Contender> contenders =
+      loadContenders(arguments[0], arguments.subspan(firstContender), options);
+  return contenders.empty() || measureAll(contenders, options) ? 0 : 1;
 }
 
 } // namespace
 } // namespace bench
 
-int main(int argc, char** argv) {
-  const auto options = bench::parseOptions(std::span(argv, argc).subspan(1));
-  if (!options) {
-    std::fputs("usage: bench/run [--only TEXT] [--repeats N]\n", stderr);
-    return 2;
-  }
-  return bench::runComparisons(*options);
+int main(int argc, char** argv) try {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  return bench::run(std::span(argv, argc).subspan(1));
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "bench: %s\n", error.what());
+  return 2;
 }

@@ -7,7 +7,7 @@ namespace bench {
 namespace {
 
 /// Long enough to hide the cost of the wait, and to outlast the spinning of another contender's threads.
-constexpr double kBatchSeconds = 0.04;
+constexpr double kBatchSeconds = 0.02;
 
 double timeBatch(const Run& run, int launches) {
   const auto start = std::chrono::steady_clock::now();
@@ -18,7 +18,6 @@ double timeBatch(const Run& run, int launches) {
 }
 
 int chooseBatchSize(const Run& run) {
-  timeBatch(run, 1); // loads the code and moves the data
   int launches = 1;
   while (timeBatch(run, launches) < kBatchSeconds)
     launches *= 2;

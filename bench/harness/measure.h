@@ -12,7 +12,8 @@ struct Timing {
   double spread = 0; ///< The distance between the quartiles, as a share of the median.
 };
 
-/// Times the runs in turns, so that a change in the machine's load or clock reaches them all alike.
+/// Each has been launched before. Times them in turns, so that a change in the machine's load or clock
+/// reaches them all alike.
 std::vector<Timing> measureInTurns(std::span<const Run> runs, int repeats);
 
 } // namespace bench

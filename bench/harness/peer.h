@@ -3,6 +3,7 @@
 // A library defines benchDescribe once, and one Registration for each kernel.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <map>
 #include <string>
@@ -10,26 +11,35 @@
 
 namespace bench {
 
-struct Problem {
-  int size = 0; ///< The side of the square inputs and of the result.
-  std::vector<std::vector<float>> inputs;
+using Bytes = std::vector<std::byte>;
 
-  size_t elements() const { return static_cast<size_t>(size) * size; }
+template <class T>
+T* dataOf(Bytes& bytes) {
+  return reinterpret_cast<T*>(bytes.data());
+}
+
+template <class T>
+const T* dataOf(const Bytes& bytes) {
+  return reinterpret_cast<const T*>(bytes.data());
+}
+
+struct Problem {
+  int size = 0; ///< The length of a line, or the side of a square or a cube.
+  Bytes a;
+  Bytes b;
+  Bytes output; ///< As it is before the first launch.
 };
 
-/// A kernel whose data is in place. Only `launch` and `wait` are timed.
+/// Only `launch` and `wait` are timed.
 struct Run {
   std::function<void()> launch;
   std::function<void()> wait;
-  std::function<std::vector<float>()> result;
+  std::function<Bytes()> result;
 };
 
 /// The problem outlives the run.
-using Prepare = Run (*)(const Problem& problem, const std::string& device);
+using Prepare = std::function<Run(const Problem& problem, const std::string& device)>;
 using Kernels = std::map<std::string, Prepare>;
-
-/// No workload gives this value, so a result that starts with it shows the elements that were left out.
-constexpr int kUnwritten = -1000000;
 
 /// Hidden, so that each library has its own.
 __attribute__((visibility("hidden"))) inline Kernels& ownKernels() {
@@ -38,8 +48,20 @@ __attribute__((visibility("hidden"))) inline Kernels& ownKernels() {
 }
 
 struct __attribute__((visibility("hidden"))) Registration {
-  Registration(const char* kernel, Prepare prepare) { ownKernels().emplace(kernel, prepare); }
+  Registration(const char* kernel, const Prepare& prepare) { ownKernels().emplace(kernel, prepare); }
 };
+
+/// Makes each launch wait for the device.
+inline Prepare awaited(const Prepare& prepare) {
+  return [prepare](const Problem& problem, const std::string& device) {
+    const Run run = prepare(problem, device);
+    return Run{[run] {
+                 run.launch();
+                 run.wait();
+               },
+               [] {}, run.result};
+  };
+}
 
 } // namespace bench
 

@@ -15,28 +15,26 @@ Function* findFunction(void* library, const char* name) {
 
 } // namespace
 
-LoadedKernel loadKernel(const std::filesystem::path& folder, const Contender& contender) {
-  const std::filesystem::path file = std::filesystem::absolute(folder / (contender.peer + ".so"));
+Contender loadContender(const std::filesystem::path& folder, const std::string& name) {
+  const size_t at = std::min(name.find('@'), name.size());
+  const std::filesystem::path file = std::filesystem::absolute(folder / (name.substr(0, at) + ".so"));
   if (!std::filesystem::exists(file))
-    throw Unavailable("the compiler of the " + contender.peer + " peer is not installed");
+    throw Unavailable("its compiler is not installed");
 
   // Never closed, since a peer's threads may outlive its kernels.
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr)
     throw std::runtime_error(dlerror());
 
-  const Kernels& kernels = *findFunction<decltype(benchKernels)>(library, "benchKernels")();
-  if (!kernels.contains(contender.kernel))
-    throw std::runtime_error(contender.peer + " has no kernel '" + contender.kernel + "'");
-
-  LoadedKernel loaded{.description = {}, .prepare = kernels.at(contender.kernel)};
+  Contender contender{name, name.substr(std::min(at + 1, name.size())), "",
+                      findFunction<decltype(benchKernels)>(library, "benchKernels")()};
   const auto describe = findFunction<decltype(benchDescribe)>(library, "benchDescribe");
   try {
-    describe(contender.device, loaded.description);
+    describe(contender.device, contender.description);
   } catch (const std::exception& reason) {
     throw Unavailable(reason.what());
   }
-  return loaded;
+  return contender;
 }
 
 } // namespace bench

@@ -1,7 +1,7 @@
 // Opens the contenders' libraries.
 #pragma once
 
-#include "workloads.h"
+#include "peer.h"
 
 #include <filesystem>
 #include <stdexcept>
@@ -14,12 +14,14 @@ public:
   using std::runtime_error::runtime_error;
 };
 
-struct LoadedKernel {
+struct Contender {
+  std::string name;
+  std::string device;
   std::string description;
-  Prepare prepare = nullptr;
+  const Kernels* kernels = nullptr;
 };
 
-/// Looks for PEER.so in `folder`.
-LoadedKernel loadKernel(const std::filesystem::path& folder, const Contender& contender);
+/// `name` is LIBRARY or LIBRARY@DEVICE. Looks for LIBRARY.so in `folder`.
+Contender loadContender(const std::filesystem::path& folder, const std::string& name);
 
 } // namespace bench

@@ -1,31 +1,29 @@
-// The problems, and the table of who meets whom on each.
+// The problems, with their checks.
 #pragma once
 
 #include "peer.h"
 
-#include <optional>
+#include <cstdint>
+#include <span>
 
 namespace bench {
 
+enum class Venue { Cpu, Gpu };
+
 struct Workload {
-  Problem (*make)();
-  bool (*isCorrect)(const Problem& problem, const std::vector<float>& result);
+  const char* kernel; ///< The name under which the contenders register it.
+  int sizeOnCpu;      ///< 0 if it does not run there.
+  int sizeOnGpu;
+  int rank;
+  Problem (*make)(int size);
+  bool (*isCorrect)(const Problem& problem, const Bytes& result, uint64_t launches);
+  bool accumulates = false; ///< Whether the result depends on the number of launches.
 };
 
-struct Contender {
-  std::string peer; ///< The library's name.
-  std::string device;
-  std::string kernel;
-};
+/// Every contender has these.
+std::span<const Workload> kernelWorkloads();
 
-struct Comparison {
-  std::string title;
-  Workload workload;
-  Contender ours;
-  Contender theirs;
-  std::optional<double> target; ///< The least ratio of their time to ours.
-};
-
-std::vector<Comparison> comparisons();
+/// These measure the runtime, and only the contenders that have them take part.
+std::span<const Workload> runtimeWorkloads();
 
 } // namespace bench

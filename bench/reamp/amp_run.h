@@ -1,39 +1,53 @@
 #pragma once
 
+#include "harness/formulas.h"
 #include "harness/peer.h"
 
 #include <amp.h>
 
 #include <memory>
+#include <tuple>
 
 namespace bench {
 
-inline concurrency::accelerator_view queueOf(const std::string& device) {
-  return concurrency::accelerator(std::wstring(device.begin(), device.end())).default_view;
+using namespace concurrency;
+
+inline accelerator_view queueOf(const std::string& device) {
+  return accelerator(std::wstring(device.begin(), device.end())).default_view;
 }
 
-inline concurrency::array_view<const float, 2> inputOf(const Problem& problem, int which) {
-  return {problem.size, problem.size, problem.inputs[which]};
+/// A line takes all the bytes. Otherwise each side is `size` long.
+template <class View, class Data>
+View viewOf(Data& bytes, int size) {
+  using Element = typename View::value_type;
+  extent<View::rank> shape;
+  for (int d = 0; d < View::rank; ++d)
+    shape[d] = View::rank == 1 ? static_cast<int>(bytes.size() / sizeof(Element)) : size;
+  return View(shape, dataOf<Element>(bytes));
 }
 
-/// Runs `launch(queue, output)`. Views move their data at the first launch, and then leave it in place.
-template <class T, class Launch>
-Run ampRun(const Problem& problem, const std::string& device, Launch launch) {
-  struct Output {
-    std::vector<T> values;
-    concurrency::array_view<T, 2> view;
-    explicit Output(const Problem& problem)
-        : values(problem.elements(), kUnwritten), view(problem.size, problem.size, values) {}
+/// The views move their data at the first launch, and then leave it in place.
+template <class Output, class... Inputs>
+Prepare onDevice(void (*launch)(const accelerator_view&, Output, Inputs...)) {
+  return [launch](const Problem& problem, const std::string& device) {
+    struct Data {
+      Bytes bytes;
+      Output view;
+      explicit Data(const Problem& problem)
+          : bytes(problem.output), view(viewOf<Output>(bytes, problem.size)) {}
+    };
+    const auto output = std::make_shared<Data>(problem);
+    accelerator_view queue = queueOf(device);
+    [[maybe_unused]] int taken = 0;
+    const std::tuple<Inputs...> inputs{viewOf<Inputs>(taken++ == 0 ? problem.a : problem.b, problem.size)...};
+    return Run{
+        [=] { std::apply([&](const auto&... each) { launch(queue, output->view, each...); }, inputs); },
+        [=]() mutable { queue.wait(); },
+        [=] {
+          output->view.synchronize();
+          return output->bytes;
+        }};
   };
-  const auto output = std::make_shared<Output>(problem);
-  concurrency::accelerator_view queue = queueOf(device);
-  output->view.synchronize_to(queue);
-
-  return {[=] { launch(queue, output->view); }, [=]() mutable { queue.wait(); },
-          [=] {
-            output->view.synchronize();
-            return std::vector<float>(output->values.begin(), output->values.end());
-          }};
 }
 
 } // namespace bench

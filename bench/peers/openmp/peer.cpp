@@ -3,6 +3,5 @@
 #include <omp.h>
 
 void benchDescribe(const std::string&, std::string& description) {
-  description = "`g++ -O3 -march=native -fopenmp` " __VERSION__ ", " + std::to_string(omp_get_max_threads()) +
-                " threads";
+  description = "`" OPENMP_FLAGS "`, " __VERSION__ ", " + std::to_string(omp_get_max_threads()) + " threads";
 }

@@ -1,0 +1,125 @@
+// Runs kernels.cl on the first OpenCL platform, which bench/run makes PoCL.
+#include "harness/peer.h"
+#include "harness/formulas.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include <memory>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+void check(cl_int status) {
+  if (status != CL_SUCCESS)
+    throw std::runtime_error("OpenCL: error " + std::to_string(status));
+}
+
+template <class Create, class... Arguments>
+auto created(Create create, Arguments... arguments) {
+  cl_int status = CL_SUCCESS;
+  auto handle = create(arguments..., &status);
+  check(status);
+  return handle;
+}
+
+struct Device {
+  cl_platform_id platform = nullptr;
+  cl_device_id id = nullptr;
+  cl_context context = nullptr;
+  cl_command_queue queue = nullptr;
+  cl_program program = nullptr;
+
+  Device() {
+    check(clGetPlatformIDs(1, &platform, nullptr));
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &id, nullptr));
+    context = created(clCreateContext, nullptr, 1, &id, nullptr, nullptr);
+    queue = created(clCreateCommandQueue, context, id, 0);
+    const char* source = "#include \"kernels.cl\"";
+    program = created(clCreateProgramWithSource, context, 1, &source, nullptr);
+    check(clBuildProgram(program, 1, &id, "-cl-mad-enable -I" POCL_SOURCES " -I" POCL_SOURCES "/../..",
+                         nullptr, nullptr));
+  }
+};
+
+const Device& theDevice() {
+  static const Device kDevice;
+  return kDevice;
+}
+
+auto upload(const Bytes& bytes) {
+  Bytes copy = bytes.empty() ? Bytes(1) : bytes;
+  return std::shared_ptr<_cl_mem>(
+      created(clCreateBuffer, theDevice().context, CL_MEM_COPY_HOST_PTR, copy.size(), copy.data()),
+      clReleaseMemObject);
+}
+
+struct Range {
+  cl_uint rank = 1;
+  size_t tile = 0;    ///< Along each axis. With 0, PoCL chooses.
+  size_t threads = 0; ///< If not one for each point.
+};
+
+Prepare launching(const std::vector<const char*>& names, Range range) {
+  return [=](const Problem& problem, const std::string&) {
+    const std::vector buffers{upload(problem.a), upload(problem.b), upload(problem.output)};
+    std::vector<std::shared_ptr<_cl_kernel>> kernels;
+    for (const char* name : names) {
+      cl_kernel kernel =
+          kernels.emplace_back(created(clCreateKernel, theDevice().program, name), clReleaseKernel).get();
+      for (cl_uint i = 0; i < buffers.size(); ++i) {
+        cl_mem buffer = buffers[i].get();
+        check(clSetKernelArg(kernel, i, sizeof(cl_mem), static_cast<void*>(&buffer)));
+      }
+      check(clSetKernelArg(kernel, buffers.size(), sizeof problem.size, &problem.size));
+    }
+    const std::vector<size_t> whole(range.rank, range.threads != 0 ? range.threads : problem.size);
+    const std::vector<size_t> tile(range.rank, range.tile);
+    cl_command_queue queue = theDevice().queue;
+    return Run{[=] {
+                 for (const auto& kernel : kernels)
+                   check(clEnqueueNDRangeKernel(queue, kernel.get(), range.rank, nullptr, whole.data(),
+                                                range.tile != 0 ? tile.data() : nullptr, 0, nullptr,
+                                                nullptr));
+               },
+               [=] { check(clFinish(queue)); },
+               [=, &problem] {
+                 Bytes bytes(problem.output.size());
+                 check(clEnqueueReadBuffer(queue, buffers.back().get(), CL_TRUE, 0, bytes.size(),
+                                           bytes.data(), 0, nullptr, nullptr));
+                 return bytes;
+               }};
+  };
+}
+
+const Registration kAll[] = {{"copy", launching({"copyLine"}, {})},
+                             {"scale", launching({"scale"}, {})},
+                             {"add", launching({"add"}, {})},
+                             {"triad", launching({"triad"}, {})},
+                             {"dot", launching({"dotProduct"}, {1, LINE_TILE, STRIDING_THREADS})},
+                             {"doubling", launching({"doubleEach"}, {})},
+                             {"plain blur", launching({"blur"}, {2})},
+                             {"tiled blur", launching({"blurInTiles"}, {2, TILE})},
+                             {"convolution", launching({"convolveRows", "convolveColumns"}, {2})},
+                             {"stencil", launching({"stencil"}, {3})},
+                             {"plain product", launching({"multiply"}, {2})},
+                             {"tiled product", launching({"multiplyInTiles"}, {2, TILE})},
+                             {"transpose", launching({"transpose"}, {2})},
+                             {"reduction", launching({"reduce"}, {1, LINE_TILE})},
+                             {"histogram", launching({"histogram"}, {1, BINS, STRIDING_THREADS})},
+                             {"n-body", launching({"accelerate"}, {})},
+                             {"Black-Scholes", launching({"price"}, {})},
+                             {"Mandelbrot", launching({"mandelbrot"}, {2})},
+                             {"ray tracer", launching({"trace"}, {2})}};
+
+} // namespace
+} // namespace bench
+
+void benchDescribe(const std::string&, std::string& description) {
+  char version[1024] = {};
+  bench::check(clGetPlatformInfo(bench::theDevice().platform, CL_PLATFORM_VERSION, sizeof version - 1,
+                                 version, nullptr));
+  description = version;
+  description = description.substr(0, description.find(','));
+}
