@@ -6,7 +6,7 @@ reamp_add_folder(reamp_backend fast
   dispatch.cpp edge_tests.cpp fast_variant.cpp guards.cpp jam.cpp launch_steps.cpp linear_values.cpp loops.cpp
   point_choice.cpp polynomial.cpp shared_indices.cpp tidy.cpp traits.cpp unroll.cpp)
 reamp_add_folder(reamp_backend kernel
-  importer.cpp intrinsics.cpp kernel_form.cpp passes.cpp verifier.cpp)
+  importer.cpp intrinsics.cpp kernel_form.cpp negated_bounds.cpp passes.cpp verifier.cpp)
 reamp_add_folder(reamp_backend linking
   device_record.cpp late_kernels.cpp linker_inputs.cpp)
 reamp_add_folder(reamp_backend lowering
@@ -21,8 +21,8 @@ reamp_add_folder(reamp_backend structure
   divergence.cpp statement.cpp stretches.cpp)
 reamp_add_folder(reamp_backend targets/cpu
   arithmetic.cpp cpu_target.cpp frame.cpp guesses.cpp kept_values.cpp lane_values.cpp lanes.cpp
-  native_math.cpp slow_choices.cpp
-  struct_stores.cpp shapes.cpp tile_runner.cpp vector_memory.cpp vectorizer.cpp wide_masks.cpp)
+  native_math.cpp shapes.cpp slow_choices.cpp struct_stores.cpp tile_runner.cpp vector_memory.cpp
+  vectorizer.cpp wide_masks.cpp)
 reamp_add_folder(reamp_backend targets/ptx
   nvvm_lowering.cpp ptx_target.cpp)
 reamp_add_folder(reamp_backend targets/shader

@@ -34,7 +34,7 @@ struct LaunchHeader {
   uint32_t firstGroup[3]; ///< Added to a GPU's block index to split a large grid. PTX ignores axis 0's.
   Box interior;           ///< Only for a fast variant. Without tiles, it consists of whole cells.
   uint32_t edgeLayers;    ///< Only for a GPU's fast variant without tiles.
-  uint32_t reserved;
+  uint32_t zero;          ///< A 0 that no driver's compiler can see through.
 };
 
 inline Box wholeLaunch(const KernelImage& image, const LaunchHeader& header) {

@@ -123,6 +123,34 @@ TEST(Loops, RunAVaryingNumberOfTimes) {
   });
 }
 
+TEST(Loops, RunToANegatedBound) {
+  expectSameAsHost([](Point p) restrict(cpu, amp) {
+    unsigned h = 1;
+    for (int k = p.n; k >= -p.n; --k)
+      h = h * 31 + p.x;
+    for (int k = -20; k < -p.i % 9; ++k)
+      h = h * 7 + p.x;
+    for (int k = -30; k < -p.n; ++k)
+      h = h * 5 + p.x;
+    return h;
+  });
+}
+
+unsigned largeWithNegatedBound(unsigned x, int radius) restrict(cpu, amp) {
+  unsigned h = 1;
+  for (int k = radius; k >= -radius; --k)
+    h = h * 31 + x;
+  for (int k = 0; k < 60; ++k)
+    h = mix(h, x);
+  return h;
+}
+
+TEST(Loops, RunToANegatedBoundInAFunctionThatStaysACall) {
+  expectSameAsHost([](Point p) restrict(cpu, amp) {
+    return largeWithNegatedBound(largeWithNegatedBound(largeWithNegatedBound(p.x, p.n), p.n + 1), p.i % 5);
+  });
+}
+
 TEST(Loops, CountCollatzSteps) {
   expectSameAsHost([](Point p) restrict(cpu, amp) {
     unsigned steps = 0;

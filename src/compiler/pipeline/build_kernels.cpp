@@ -1,6 +1,7 @@
 #include "compiler/pipeline/build_kernels.h"
 
 #include "compiler/fast/fast_variant.h"
+#include "compiler/kernel/negated_bounds.h"
 #include "compiler/kernel/passes.h"
 #include "compiler/lowering/lower_kernel.h"
 #include "compiler/lowering/math_library.h"
@@ -73,13 +74,19 @@ private:
   void addGpuCode() {
     SmallVector<image::Target, 3> targets{image::Target::Ptx, image::Target::OpenCl, image::Target::SpirV};
     erase_if(targets, [&](image::Target target) { return !isWanted(target); });
+    if (targets.empty())
+      return;
     std::vector<KernelForm> fastVariants;
-    if (interior_ && !targets.empty())
+    if (interior_)
       fastVariants = gpuFastVariants(*interior_, kernel_);
-    for (const KernelForm& fast : fastVariants)
+    for (KernelForm& fast : fastVariants) {
+      hideNegatedBounds(fast);
       log_.record("gpu-points", *fast.module);
+    }
+    KernelForm generalVariant = kernel_.clone();
+    hideNegatedBounds(generalVariant);
     for (image::Target target : targets) {
-      std::vector<image::Code> general = emitGpuCode(kernel_, target);
+      std::vector<image::Code> general = emitGpuCode(generalVariant, target);
       for (size_t i = 0; i < fastVariants.size() && general.front().refusal.empty(); ++i)
         if (image::Code code = emitGpuCode(fastVariants[i], target).front(); code.refusal.empty())
           image_.codes.push_back(std::move(code));
