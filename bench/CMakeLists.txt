@@ -11,7 +11,7 @@ reamp_add_program(bench_reamp OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/reamp.so"
   OPTIONS -O3 -std=c++17 -fPIC "-I${CMAKE_CURRENT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/examples"
   LINK -shared)
 
-reamp_add_program(bench_memory OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/memory" SOURCES reamp/memory.cpp
+reamp_add_program(bench_memory OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/memory-use" SOURCES reamp/memory.cpp
                   OPTIONS -std=c++17)
 
 add_custom_target(bench)
