@@ -17,7 +17,7 @@ COMPILER = BUILD / "bin" / "reamp++"
 
 
 def execute(*command: str | Path) -> subprocess.CompletedProcess[str]:
-#A moved bundle lacks the build's own drivers, so only the devices that are always there can be required.
+    # A moved bundle lacks the build's own drivers, so only the devices that are always there can be required.
     environment = {**os.environ, "CPPAMP_DEFAULT_ACCELERATOR": "checked", "REAMP_REQUIRED_DEVICES": ""}
     return subprocess.run(
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
