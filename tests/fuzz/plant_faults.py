@@ -133,7 +133,7 @@ def build_faulty_compiler(build: Path, scratch: Path) -> Path:
 
 
 def count_failures(compiler: Path, build: Path, folder: str, number: int, count: int) -> int:
-    findings = compiler.parent / "findings"
+    findings = compiler.parent / f"findings{number}"
     command: list[str | Path] = [sys.executable, Path(__file__).with_name("fuzz.py"), "run", "--build", build]
     command += ["--compiler", compiler, "--out", findings, "--shrink-seconds=0", f"--count={count}", f"--batch={count}"]
     command += WITNESSES[folder]

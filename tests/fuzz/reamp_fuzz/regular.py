@@ -72,6 +72,8 @@ def shape(rng: random.Random, tiled: bool) -> tuple[tuple[int, ...], tuple[int, 
     while True:
         tile: tuple[int, ...] = rng.choice(_TILES) if tiled else ()
         sizes = [rng.randint(*bounds) for bounds in rng.choice(_SIZES)]
+        if rng.random() < 0.6:  # The interior is cut to whole vectors, which would hide an edge that is a point off.
+            sizes = [size - size % 16 + rng.choice((0, 0, 0, 1, 2)) if size > 16 else size for size in sizes]
         domain = tuple([size * rng.randint(1, 5) for size in tile] or sizes)
         if math.prod(domain) <= _MAX_THREADS:
             return domain, tile
@@ -128,9 +130,28 @@ def tap(place: _Place) -> Node:
     point = [_coordinate(place, d) for d in range(len(place.scope.plan.domain))]
     made = statements.observe(_read_at(place, point))
     for d, value in enumerate(point):
-        if place.rng.random() < 0.25:
+        if place.rng.random() < 0.35:
             made = statement("if ($0) {\n$1\n}", _is_inside(place, value, d), block([made]))
     return made
+
+
+def edge_probe(place: _Place) -> Node:
+    """A test whose edge lies at or beside the end of a row."""
+    last = len(place.scope.plan.domain) - 1
+    beside = node(INT, f"(g{last} + {place.rng.choice((-1, 1, 1, 1, 2))})")
+    return statements.observe(node(UNSIGNED, "($0 ? 5u : 9u)", _is_inside(place, beside, last)))
+
+
+def window(place: _Place) -> Node | None:
+    """Its last read is the first to leave the data."""
+    plan = place.scope.plan
+    if place.scope.trips * 7 > _MAX_TRIPS:
+        return None
+    counter = plan.fresh("i")
+    point = [node(INT, f"g{d}") for d in range(len(plan.domain))]
+    along = place.any_dimension()
+    point[along] = node(INT, f"(g{along} + {counter})")
+    return _loop("int @ = -r0; @ <= r0; ++@", counter, block([statements.observe(_read_at(place, point))]))
 
 
 def table_lookup(place: _Place) -> Node:
@@ -266,11 +287,11 @@ def statement_list(scope: Scope) -> list[Node]:
         made.append(statement("if (!$0) {\n$1\n}", test, Node(STATEMENT, "return;", role=Role.RETURN)))
     if plan.tile and plan.chance(0.7):
         made += _exchange_through_halo(place)
-    made += [plan.attempt(_MAKERS, place) for _ in range(rng.randint(1, 4))]
+    made += [plan.attempt(_MAKERS, place) for _ in range(rng.choice((1, 1, 2, 3, 4)))]
     return made
 
 
 _MAKERS = (
-    *((8, tap), (1, table_lookup), (5, loop), (1.5, striding_loop), (1.5, branch)),
+    *((8, tap), (3, edge_probe), (3, window), (1, table_lookup), (5, loop), (1.5, striding_loop), (1.5, branch)),
     *((2, store), (0.7, atomic), (1.5, anything)),
 )
