@@ -187,13 +187,9 @@ reamp_status Kernel::launch(reamp_queue* queue, const void* closure, std::span<c
   return reamp_launch(queue, compiled(), closure, image.closureSize, domain.data(), domain.size());
 }
 
-const image::SlotBinding& binding(const char* arguments, size_t slot) {
-  return *reinterpret_cast<const image::SlotBinding*>(arguments + image::bindingOffset(slot));
-}
-
 uint32_t& element(const char* arguments, size_t slot, uint32_t x, uint32_t y, uint32_t z) {
   const View& view = (&closureOf<View>(arguments))[slot];
-  auto* base = reinterpret_cast<uint32_t*>(binding(arguments, slot).address & ~kDeviceBit);
+  auto* base = reinterpret_cast<uint32_t*>(image::bindingOf(arguments, slot).address & ~kDeviceBit);
   return base[view.head.first + z * view.pitch[0] + y * view.pitch[1] + x];
 }
 

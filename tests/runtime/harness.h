@@ -101,8 +101,7 @@ private:
   Compiled* compiled_ = nullptr;
 };
 
-/// In a kernel: a slot's binding, the kernel object, and an element of a slot's view.
-const image::SlotBinding& binding(const char* arguments, size_t slot);
+/// In a kernel: the kernel object, and an element of a slot's view.
 template <class Closure>
 const Closure& closureOf(const char* arguments) {
   return *reinterpret_cast<const Closure*>(arguments + Kernel::kClosureOffset);

@@ -137,12 +137,12 @@ TEST(Launch, LaysOutTheArgumentsOfAliasedAndUnusedViews) {
   EXPECT_EQ(std::to_array(reinterpret_cast<const image::LaunchHeader*>(seen)->size),
             (std::array{5U, 4U, 6U}));
   EXPECT_EQ(reinterpret_cast<const int32_t*>(seen + Kernel::kDomainOffset)[1], 3);
-  EXPECT_EQ(binding(seen, 0).count, 0U);
-  EXPECT_EQ(binding(seen, 1).address, reinterpret_cast<uintptr_t>(memory.data()));
-  EXPECT_EQ(binding(seen, 1).count, 10U);
-  EXPECT_EQ(binding(seen, 2).address, binding(seen, 1).address + 2);
-  EXPECT_EQ(binding(seen, 2).count, 9U);
-  EXPECT_EQ(binding(seen, 2).identity, image::kernelPointer(image::kFirstSlotRoot + 1, 2));
+  EXPECT_EQ(image::bindingOf(seen, 0).count, 0U);
+  EXPECT_EQ(image::bindingOf(seen, 1).address, reinterpret_cast<uintptr_t>(memory.data()));
+  EXPECT_EQ(image::bindingOf(seen, 1).count, 10U);
+  EXPECT_EQ(image::bindingOf(seen, 2).address, image::bindingOf(seen, 1).address + 2);
+  EXPECT_EQ(image::bindingOf(seen, 2).count, 9U);
+  EXPECT_EQ(image::bindingOf(seen, 2).identity, image::kernelPointer(image::kFirstSlotRoot + 1, 2));
   EXPECT_EQ((&closureOf<View>(seen))[2].head.origin.offset,
             image::kernelPointer(image::kFirstSlotRoot + 2, 0));
 }

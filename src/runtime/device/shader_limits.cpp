@@ -4,8 +4,6 @@
 #include "runtime/support/environment.h"
 #include "runtime/support/error.h"
 
-#include <cstring>
-
 namespace reamp::runtime {
 namespace {
 
@@ -95,9 +93,8 @@ void checkFeatures(const std::string& path, const ShaderLimits& limits, const im
 void checkBufferRanges(const std::string& path, const ShaderLimits& limits, const Launch& launch) {
   for (size_t i = 0; i < launch.image.slots.size(); ++i) {
     const image::Slot& slot = launch.image.slots[i];
-    image::SlotBinding binding{};
-    std::memcpy(&binding, launch.arguments + image::bindingOffset(i), sizeof binding);
-    uint64_t reach = binding.address + uint64_t{binding.count} * slot.elementSize;
+    uint64_t reach =
+        image::bindingOf(launch.arguments, i).address + image::boundBytes(launch.image, launch.arguments, i);
     if (image::isUsed(slot) && reach > limits.bufferRange) [[unlikely]]
       fail(REAMP_UNSUPPORTED, describeKernel(launch.image), " captures '", slot.name, "', whose data has ",
            reach, " bytes, but a kernel on ", path, " reaches at most ", limits.bufferRange,
