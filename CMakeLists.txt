@@ -16,6 +16,7 @@ option(REAMP_BUILD_OTHER_HOSTS "Build the runtime for the hosts in cmake/OtherHo
 include(BuildSettings)
 include(Tbb)
 
+add_subdirectory(src/cache)
 add_subdirectory(src/image)
 add_subdirectory(src/runtime)
 add_subdirectory(src/msvc)

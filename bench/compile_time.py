@@ -3,9 +3,10 @@
 
 bench/compile_time.py REAMP++ REPEATS
 
-The twin is the example without its two kernels.
+The twin is the example without its two kernels. reamp++ runs with its cache of <amp.h> filled, empty and off.
 """
 
+import os
 import re
 import statistics
 import subprocess
@@ -37,10 +38,11 @@ def serial_twin() -> str:
     return re.sub(r"blurOnDevice<.*?>", "blurSerially", text)
 
 
-def seconds_for(compiler: str, source: Path, folder: str) -> float:
+def seconds_for(compiler: str, source: Path, cache: str, folder: str) -> float:
     start = time.perf_counter()
     options = ["-O2", "-w", f"-I{EXAMPLE}", "-c", "-o", f"{folder}/blur.o"]
-    subprocess.run([compiler, *options, source], check=True)
+    variables = os.environ | {"REAMP_CACHE_DIR": cache or tempfile.mkdtemp(dir=folder)}
+    subprocess.run([compiler, *options, source], check=True, env=variables)
     return time.perf_counter() - start
 
 
@@ -48,7 +50,14 @@ def main(reamp: str, repeats: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         twin = Path(folder) / "twin.cpp"
         twin.write_text(serial_twin())
-        jobs = {"reamp": (reamp, EXAMPLE / "blur.cpp"), "clang++": ("clang++-22", twin)}
+        example = EXAMPLE / "blur.cpp"
+        jobs = {
+            "reamp": (reamp, example, folder),
+            "reamp-first": (reamp, example, ""),
+            "reamp-uncached": (reamp, example, "off"),
+            "clang++": ("clang++-22", twin, "off"),
+        }
+        seconds_for(*jobs["reamp"], folder)
         turns = [
             [seconds_for(*job, folder) for job in jobs.values()]
             for _ in range(int(repeats))

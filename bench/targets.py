@@ -84,6 +84,10 @@ def on_cpu(results: Results) -> Iterator[Outcome]:
 def outcomes(results: Results) -> Iterator[Outcome]:
     yield from on_gpu(results)
     yield from on_cpu(results)
-    speeds = results.speeds("compiler", "reamp", ["clang++"])
-    title = "compiling the blur example, against its serial twin"
-    yield from single(title, speeds, "blur example", 1 / 2.5)
+    for contender, title in [
+        ("reamp", "compiling the blur example, against its serial twin"),
+        ("reamp-first", "the same while it fills the cache"),
+        ("reamp-uncached", "the same without the cache"),
+    ]:
+        speeds = results.speeds("compiler", contender, ["clang++"])
+        yield from single(title, speeds, "blur example", 1 / 2.5)

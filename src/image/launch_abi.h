@@ -57,8 +57,11 @@ struct SlotBinding {
   uint64_t address;  ///< The device's address of the source, plus the view's origin.
   uint64_t identity; ///< kernelPointer(root of the first slot with this source, the view's origin).
   uint32_t count;    ///< Whole elements from `address` to the end of the source, at most 2^32 - 1.
-  uint32_t reserved;
+  /// A CPU's fast variant may write past the caches where an address has none of these bits set.
+  uint32_t streamingMask;
 };
+
+constexpr uint32_t kStreamingAlignment = 16;
 
 constexpr size_t bindingOffset(size_t slot) {
   return sizeof(LaunchHeader) + slot * sizeof(SlotBinding);

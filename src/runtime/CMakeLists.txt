@@ -25,15 +25,15 @@ reamp_add_folder(reamp_runtime_objects devices/vulkan
   api.cpp context.cpp description.cpp descriptors.cpp float_controls.cpp instance.cpp memory.cpp program.cpp
   timeline.cpp unpacker.cpp vulkan_device.cpp vulkan_stream.cpp)
 reamp_add_folder(reamp_runtime_objects support
-  cpu_budget.cpp disk_cache.cpp environment.cpp fork.cpp thread_pool.cpp)
-target_link_libraries(reamp_runtime_objects PRIVATE reamp_image)
+  cpu_budget.cpp environment.cpp fork.cpp thread_pool.cpp)
+target_link_libraries(reamp_runtime_objects PRIVATE reamp_cache reamp_image)
 target_include_directories(reamp_runtime_objects SYSTEM PRIVATE "${REAMP_OPENCL_HEADERS}" "${REAMP_VULKAN_HEADERS}")
 target_compile_definitions(reamp_runtime_objects PRIVATE
   REAMP_VERSION_TEXT="${PROJECT_VERSION}"
   REAMP_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
   REAMP_VERSION_MINOR=${PROJECT_VERSION_MINOR})
 
-set(objects $<TARGET_OBJECTS:reamp_runtime_objects> $<TARGET_OBJECTS:reamp_image>)
+set(objects $<TARGET_OBJECTS:reamp_runtime_objects> $<TARGET_OBJECTS:reamp_cache> $<TARGET_OBJECTS:reamp_image>)
 
 add_library(reamp_static STATIC ${objects})
 set_target_properties(reamp_static PROPERTIES OUTPUT_NAME reamp)

@@ -12,13 +12,15 @@ function(add_driver_test name unittest)
   endif()
   add_test(NAME driver.${name} COMMAND sh -c "${guard}exec \"$0\" -B -m unittest -v ${unittest}" "${Python3_EXECUTABLE}"
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(driver.${name} PROPERTIES ENVIRONMENT "REAMP_CXX=$<TARGET_FILE:reamp++>"
-                                                 SKIP_RETURN_CODE 77 TIMEOUT 900)
+  set_tests_properties(driver.${name} PROPERTIES
+    ENVIRONMENT "REAMP_CXX=$<TARGET_FILE:reamp++>;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache"
+    SKIP_RETURN_CODE 77 TIMEOUT 900)
 endfunction()
 
 add_driver_test(diagnostics test_diagnostics)
 add_driver_test(options test_options)
 add_driver_test(precompiled test_precompiled)
+add_driver_test(header_cache test_header_cache)
 add_driver_test(visual_cxx test_visual_cxx)
 add_driver_test(stand_ins test_stand_ins)
 add_driver_test(encodings test_encodings)

@@ -10,13 +10,13 @@ class FastVariants(CompilerTest):
         self.compile(
             "-c",
             PROGRAMS / "fast_variants.cpp",
-            "--reamp-targets=avx2,ptx",
+            "--reamp-targets=avx2,ptx,opencl,spirv",
             "--reamp-verify",
             "--reamp-dump=dump",
         )
 
-        def stage(kernel: int, name: str) -> str:
-            (path,) = (self.folder / "dump").glob(f"*-kernel{kernel}.*-{name}.*")
+        def stage(kernel: int, name: str, suffix: str = "*") -> str:
+            (path,) = (self.folder / "dump").glob(f"*-kernel{kernel}.*-{name}.{suffix}")
             return path.read_text()
 
         self.assertNotIn(" br ", stage(0, "interior"))
@@ -27,6 +27,10 @@ class FastVariants(CompilerTest):
         )
 
         self.assertIn("ld.global.nc.v4", stage(1, "ptx-fast"))
+        self.assertEqual(stage(1, "opencl-fast", "cl").count("uint4"), 16)
+        self.assertEqual(stage(1, "spirv-fast", "comp").count(".quads["), 16)
+        self.assertIn("!nontemporal", stage(1, "avx2-fast"))
+        self.assertNotIn("!nontemporal", stage(0, "avx2-fast"))
         for kernel in 1, 2:
             self.assertNotRegex(stage(kernel, "avx2-fast"), "gather|scatter")
         self.assertNotIn("insertelement", stage(2, "avx2-fast"))

@@ -1,8 +1,8 @@
 // The parts that the OpenCL and Vulkan devices share, without any driver.
+#include "cache/disk_cache.h"
 #include "runtime/core/registry.h"
 #include "runtime/device/dispatch_plan.h"
 #include "runtime/devices/installed_drivers.h"
-#include "runtime/support/disk_cache.h"
 #include "runtime/support/error.h"
 #include "scratch.h"
 

@@ -159,6 +159,28 @@ TEST(Interior, MembersOfStructs) {
              [&](int i) { return mix(orZero(words, 3 * i + 2), orZero(words, 3 * i - 3)); });
 }
 
+struct Octet {
+  unsigned words[8];
+};
+
+TEST(Interior, StructsOfWholeQuadsAtAnyAlignment) {
+  const int count = 3000;
+  const Words words = randomWords(8 * count + 4);
+  for (const int skipped : {0, 1, 4}) {
+    const auto octets = InputLine(words.size(), words).section(skipped, 8 * count).reinterpret_as<Octet>();
+    const Line output(count);
+    parallel_for_each(
+        output.extent, [=](index<1> i) restrict(amp) {
+          const Octet own = octets[i];
+          output[i] = mix(mix(own.words[1], own.words[2]), mix(own.words[4], own.words[7]));
+        });
+    expectEach(contents(output), [&](int i) {
+      const unsigned* own = &words[skipped + 8 * i];
+      return mix(mix(own[1], own[2]), mix(own[4], own[7]));
+    });
+  }
+}
+
 TEST(Interior, WholeStructsAreStoredInTheKernelsOrder) {
   const int count = 140'001;
   const Words words = randomWords(3 * count);

@@ -1,5 +1,6 @@
 #include "compiler/fast/steps.h"
 #include "compiler/kernel/intrinsics.h"
+#include "compiler/lowering/unrolling.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -11,13 +12,6 @@ namespace {
 
 constexpr unsigned kLargestCopiedLoop = 200;
 constexpr unsigned kMostHaloSteps = 3;
-
-unsigned sizeOf(const Loop& loop) {
-  unsigned size = 0;
-  for (const BasicBlock* block : loop.blocks())
-    size += block->size();
-  return size;
-}
 
 /// A loop that ends at its latch, by a test that moves with the thread's place along axis 0 of its tile.
 struct StridingLoop {

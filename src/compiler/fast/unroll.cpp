@@ -2,6 +2,7 @@
 #include "compiler/kernel/intrinsics.h"
 #include "compiler/kernel/passes.h"
 #include "compiler/lowering/function_analyses.h"
+#include "compiler/lowering/unrolling.h"
 
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -17,10 +18,9 @@ constexpr unsigned kLargestBody = 200;
 
 /// 1 unless it loads from a buffer, and so would gain.
 unsigned copiesFor(const Loop& loop) {
-  unsigned size = 0;
+  const unsigned size = sizeOf(loop);
   bool loads = false;
   for (const BasicBlock* block : loop.blocks()) {
-    size += block->size();
     for (const Instruction& instruction : *block) {
       if (opOf(&instruction) == Op::Barrier)
         return 1;

@@ -9,6 +9,7 @@ add_library(reamp_frontend STATIC
   amp/function_rules.cpp
   amp/kernels.cpp
   amp/launch_rules.cpp
+  amp/library_prefix.cpp
   amp/name_clashes.cpp
   amp/parse_context.cpp
   amp/parse_watcher.cpp
@@ -27,6 +28,7 @@ add_library(reamp_frontend STATIC
   common/diagnostic_log.cpp
   common/edge_constants.cpp
   common/evaluated_code.cpp
+  common/header_cache.cpp
   common/host_pass.cpp
   common/kernel_linking.cpp
   common/pass.cpp
@@ -38,7 +40,7 @@ add_library(reamp_frontend STATIC
   msvc/preprocessing.cpp
   msvc/repairs.cpp
   msvc/source_files.cpp)
-target_link_libraries(reamp_frontend PUBLIC reamp_backend reamp_text Reamp::clang)
+target_link_libraries(reamp_frontend PUBLIC reamp_backend reamp_cache reamp_text Reamp::clang)
 
 # Nearly all the time goes into Clang's headers, so read them once.
 set_target_properties(reamp_frontend PROPERTIES

@@ -1,6 +1,8 @@
 #include "compiler/frontend/compile_job.h"
 
 #include "compiler/frontend/amp/amp_dialect.h"
+#include "compiler/frontend/amp/library_prefix.h"
+#include "compiler/frontend/common/header_cache.h"
 #include "compiler/frontend/common/host_pass.h"
 #include "compiler/frontend/common/precompile.h"
 
@@ -57,12 +59,14 @@ public:
 
   std::string predefines;
   bool foundAmp = false;
+  LibraryPrefix prefix;
 
 private:
   void ExecuteAction() override {
     clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
     predefines = preprocessor.getPredefines();
     preprocessor.IgnorePragmas();
+    watchLibraryPrefix(preprocessor, includeFolder_, prefix);
     foundAmp = !includeFolder_.empty() && usesAmp(preprocessor, includeFolder_);
   }
 
@@ -185,11 +189,22 @@ BackendOptions backendOptionsFor(const clang::CompilerInvocation& invocation, Ba
   return options;
 }
 
-void probeText(KernelJob& job, const std::string& includeFolder) {
+LibraryPrefix probeText(KernelJob& job, const std::string& includeFolder) {
   Probe probe(includeFolder);
   probe.run(copyOf(*job.invocation), job.language);
   job.predefines = std::move(probe.predefines);
   job.needsDevicePass = probe.foundAmp;
+  return probe.prefix;
+}
+
+void useCachedLibrary(KernelJob& job, const LibraryPrefix& prefix, const std::string& includeFolder) {
+  auto describe = [](KernelJob& own) {
+    probeText(own, "");
+    return settingsOf(*own.invocation, own.language);
+  };
+  if (prefix.isPlain && job.invocation->getFrontendOpts().ProgramAction != clang::frontend::GeneratePCH)
+    job.header =
+        findCachedHeader(job, {includeFolder + "/reamp/detail/precompiled.h", prefix.macros, describe});
 }
 
 /// Each round but the last finds a new repair, and there are only so many tokens.
@@ -250,9 +265,10 @@ bool runCompileJob(std::span<const char* const> arguments, const CompileOptions&
     job.invocation = withoutPlainHeader(*invocation, language, engine);
     if (engine.hasErrorOccurred())
       return false;
-    probeText(job, options.includeFolder);
+    const LibraryPrefix prefix = probeText(job, options.includeFolder);
     if (!job.needsDevicePass && !language.visualCxx)
       return runPlainPass(invocation, job);
+    useCachedLibrary(job, prefix, options.includeFolder);
   }
   if (frontend.ProgramAction == clang::frontend::GeneratePCH)
     return precompileWithKernels(job, settingsOf(*invocation, language));

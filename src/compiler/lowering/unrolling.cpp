@@ -38,18 +38,22 @@ bool isWorthUnrolling(const Loop& loop, ScalarEvolution& evolution) {
   uint64_t count = tripCount(loop, evolution);
   if (count == 0 || !loop.isInnermost())
     return false;
-  uint64_t size = 0;
   uint64_t budget =
       loop.getNumBlocks() <= 2 && loop.getExitingBlock() ? kBudgetForStraightCode : kBudgetForBranches;
-  for (const BasicBlock* block : loop.blocks()) {
-    size += block->size();
+  for (const BasicBlock* block : loop.blocks())
     if (any_of(*block, [&](const Instruction& each) { return indexesLocalArray(each, evolution, loop); }))
       budget = kBudgetForLocalArrays;
-  }
-  return size * count <= budget;
+  return sizeOf(loop) * count <= budget;
 }
 
 } // namespace
+
+unsigned sizeOf(const Loop& loop) {
+  unsigned size = 0;
+  for (const BasicBlock* block : loop.blocks())
+    size += block->size();
+  return size;
+}
 
 bool unrollShortLoops(Function& function) {
   runPasses(function, "loop-simplify");

@@ -51,6 +51,7 @@ void ArgumentBlock::bind(const image::KernelImage& image, uint32_t index, const 
   uint64_t origin = capture.view->origin.offset;
   image::SlotBinding binding{};
   binding.identity = image::kernelPointer(image::kFirstSlotRoot + capture.firstAlias, origin);
+  binding.streamingMask = ~0U;
   if (capture.isUsed) {
     binding.address =
         origin + (capture.replica ? capture.replica->storage.address()

@@ -1,10 +1,12 @@
 #include "runtime/core/fast_variant.h"
 
 #include "runtime/core/interior.h"
+#include "runtime/support/cpu_budget.h"
 #include "runtime/support/environment.h"
 #include "runtime/support/error.h"
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace reamp::runtime {
 namespace {
@@ -30,13 +32,22 @@ uint64_t volumeOf(const image::Box& box) {
   return volume;
 }
 
+/// A virtual machine reports all of a cache of which its few cores get a share.
+uint64_t usableCacheBytes() {
+  constexpr int64_t mostForCore = int64_t{8} << 20;
+  constexpr int64_t least = int64_t{32} << 20;
+  static const uint64_t bytes =
+      std::max(std::min<int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), mostForCore * usableThreads()), least);
+  return bytes;
+}
+
 } // namespace
 
 FastVariant::FastVariant(const reamp_kernel& kernel, const image::KernelImage& image, const image::Code& code,
                          Accelerator& accelerator)
     : kernel_(kernel), original_(image), image_(image), accelerator_(accelerator),
       isForced_(wantedVariant() == "fast"), fewestPoints_(image.threadCost == 0 ? 0 : kFewestCpuPoints) {
-  image_.codes = {code};
+  image_.codes = std::vector{code};
   if (needsGeneralVariant())
     return;
   const uint32_t points = code.cell[0] * code.cell[1] * code.cell[2];
@@ -59,8 +70,10 @@ const Program* FastVariant::prepare(char* arguments, uint32_t facts) {
   const image::Box whole = image::wholeLaunch(original_, header);
   header.interior = wholeCellsOf(findInterior(original_.interior, arguments, whole));
   const uint64_t inside = volumeOf(header.interior);
-  if (needsGeneralVariant())
+  if (needsGeneralVariant()) {
+    allowStreaming(arguments, points);
     return inside == 0 ? nullptr : program();
+  }
   // Outside the interior it is a little slower than the general variant.
   const bool gains = 2 * inside > volumeOf(whole) || (isForced_ && inside > 0);
   const Program* loaded = gains && points <= kMostGpuPoints ? program() : nullptr;
@@ -74,6 +87,17 @@ bool FastVariant::hasSmallCounters(const char* arguments, uint64_t points) const
     const uint64_t bytes = image::boundBytes(image_, arguments, slot);
     return bytes <= image::kMostCounterBytes && (isForced_ || bytes <= points);
   });
+}
+
+// An output that the cache cannot keep until its next use is better written past it.
+void FastVariant::allowStreaming(char* arguments, uint64_t points) const {
+  uint64_t touched = 0;
+  for (size_t slot = 0; slot < image_.slots.size(); ++slot)
+    touched +=
+        std::min<uint64_t>(points, image::bindingOf(arguments, slot).count) * image_.slots[slot].elementSize;
+  for (size_t slot = 0; slot < image_.slots.size() && (isForced_ || touched > usableCacheBytes()); ++slot)
+    reinterpret_cast<image::SlotBinding*>(arguments + image::bindingOffset(slot))->streamingMask =
+        image::kStreamingAlignment - 1;
 }
 
 image::Box FastVariant::wholeCellsOf(image::Box box) const {

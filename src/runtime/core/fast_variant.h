@@ -25,6 +25,7 @@ public:
 private:
   const image::Code& code() const { return image_.codes.front(); }
   bool hasSmallCounters(const char* arguments, uint64_t points) const;
+  void allowStreaming(char* arguments, uint64_t points) const;
   image::Box wholeCellsOf(image::Box box) const;
   void shareOutPoints(image::LaunchHeader& header, uint64_t edgePoints) const;
   const Program* program();

@@ -74,12 +74,9 @@ std::vector<RenderedGroup> runBothPasses(const KernelJob& job, bool instantiates
   return mergeFindings(std::move(ofHost), device.get());
 }
 
-} // namespace
-
-bool precompileWithKernels(KernelJob job, const std::string& settings) {
+std::vector<RenderedGroup> precompile(KernelJob job, const std::string& settings, Contents& contents) {
   // Instantiating what the header uses spares each file that work. It fails if a template needs something
   // that the files will only declare later.
-  Contents contents;
   std::vector<RenderedGroup> findings;
   for (bool instantiates : {true, false}) {
     do
@@ -88,19 +85,35 @@ bool precompileWithKernels(KernelJob job, const std::string& settings) {
     if (llvm::none_of(findings, std::mem_fn(&RenderedGroup::isError)))
       break;
   }
-  DiagnosticPrinter printer;
-  printer.print(findings);
-  if (job.invocation->getDiagnosticOpts().ShowCarets)
-    printer.printTotals();
-  if (printer.sawError())
-    return false;
-
   const clang::FrontendOptions& frontend = job.invocation->getFrontendOpts();
   llvm::SmallString<256> source(frontend.Inputs[0].isFile() ? frontend.Inputs[0].getFile() : "");
   clang::FileManager(job.invocation->getFileSystemOpts()).makeAbsolutePath(source);
   contents[PrecompiledHeader::Source] = source.str();
   contents[PrecompiledHeader::Settings] = settings;
-  llvm::Error error = llvm::writeToOutput(frontend.OutputFile, [&](llvm::raw_ostream& stream) {
+  return findings;
+}
+
+} // namespace
+
+std::string precompileQuietly(const KernelJob& job, const std::string& settings) {
+  Contents contents;
+  std::string bytes;
+  if (llvm::raw_string_ostream stream(bytes); precompile(job, settings, contents).empty())
+    PrecompiledHeader::write(contents, stream);
+  return bytes;
+}
+
+bool precompileWithKernels(const KernelJob& job, const std::string& settings) {
+  Contents contents;
+  DiagnosticPrinter printer;
+  printer.print(precompile(job, settings, contents));
+  if (job.invocation->getDiagnosticOpts().ShowCarets)
+    printer.printTotals();
+  if (printer.sawError())
+    return false;
+
+  const std::string& path = job.invocation->getFrontendOpts().OutputFile;
+  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& stream) {
     PrecompiledHeader::write(contents, stream);
     return llvm::Error::success();
   });

@@ -6,6 +6,9 @@
 namespace reamp::compiler {
 
 /// Writes the job's output file and prints the diagnostics. Returns whether there was no error.
-bool precompileWithKernels(KernelJob job, const std::string& settings);
+bool precompileWithKernels(const KernelJob& job, const std::string& settings);
+
+/// Gives the file's bytes, or none if there was any diagnostic.
+std::string precompileQuietly(const KernelJob& job, const std::string& settings);
 
 } // namespace reamp::compiler

@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/EndianStream.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
 namespace reamp::compiler {
@@ -103,12 +104,24 @@ void PrecompiledHeader::write(const Contents& contents, llvm::raw_ostream& strea
 
 std::unique_ptr<PrecompiledHeader> PrecompiledHeader::open(const std::string& path) {
   auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  StringRef rest = file ? (*file)->getBuffer() : "";
-  if (!rest.consume_front(kSignature))
+  if (!file)
     return nullptr;
   auto header = std::make_unique<PrecompiledHeader>();
   header->file_ = std::move(*file);
-  for (StringRef& part : header->parts_) {
+  return header->findParts(header->file_->getBuffer()) ? std::move(header) : nullptr;
+}
+
+std::unique_ptr<PrecompiledHeader> PrecompiledHeader::fromBytes(std::string bytes) {
+  auto header = std::make_unique<PrecompiledHeader>();
+  header->bytes_ = std::move(bytes);
+  return header->findParts(header->bytes_) ? std::move(header) : nullptr;
+}
+
+bool PrecompiledHeader::findParts(StringRef bytes) {
+  StringRef rest = bytes;
+  if (!rest.consume_front(kSignature))
+    return false;
+  for (StringRef& part : parts_) {
     if (rest.size() < sizeof(uint64_t))
       break;
     uint64_t size = llvm::support::endian::read64le(rest.data());
@@ -118,7 +131,19 @@ std::unique_ptr<PrecompiledHeader> PrecompiledHeader::open(const std::string& pa
     part = rest.take_front(size);
     rest = rest.substr(llvm::alignTo(size, kPartAlignment));
   }
-  return header;
+  return true;
+}
+
+bool PrecompiledHeader::mentions(StringRef identifier) const {
+  return parts_[Words].contains('\0' + identifier.str() + '\0');
+}
+
+llvm::StringSet<> PrecompiledHeader::namesInPaths() const {
+  llvm::StringSet<> names;
+  const llvm::SmallVector<StringRef> files = entriesOf(parts_[Files]);
+  for (size_t i = 0; i < files.size(); i += 2)
+    names.insert(llvm::sys::path::begin(files[i]), llvm::sys::path::end(files[i]));
+  return names;
 }
 
 std::string PrecompiledHeader::findMismatch(const clang::CompilerInvocation& invocation,
@@ -136,7 +161,7 @@ std::string PrecompiledHeader::findMismatch(const clang::CompilerInvocation& inv
     StringRef name = StringRef(macro.first).take_until([](char c) { return c == '=' || c == '('; });
     if (awaited != stored.end() && *awaited == macroEntry(macro))
       ++awaited;
-    else if (parts_[Words].contains('\0' + name.str() + '\0'))
+    else if (mentions(name))
       return "it was made without " + macroEntry(macro);
   }
   if (awaited != stored.end())

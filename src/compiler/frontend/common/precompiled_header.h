@@ -4,7 +4,7 @@
 
 #include "compiler/frontend/common/language_options.h"
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <memory>
@@ -47,17 +47,26 @@ public:
 
   /// Null if the file is something else. Parts that are missing or cut short are empty.
   static std::unique_ptr<PrecompiledHeader> open(const std::string& path);
+  static std::unique_ptr<PrecompiledHeader> fromBytes(std::string bytes);
 
   llvm::StringRef operator[](Part part) const { return parts_[part]; }
 
   /// Why the job must read the header's text instead, or nothing.
   std::string findMismatch(const clang::CompilerInvocation& invocation, llvm::StringRef settings) const;
 
+  bool mentions(llvm::StringRef identifier) const;
+
+  /// Those of the files that were read, and of their folders.
+  llvm::StringSet<> namesInPaths() const;
+
   /// Removes the options whose effect this file holds already.
   void removeAppliedOptions(clang::CompilerInvocation& invocation) const;
 
 private:
+  bool findParts(llvm::StringRef bytes);
+
   std::unique_ptr<llvm::MemoryBuffer> file_;
+  std::string bytes_; ///< Instead of the file.
   std::array<llvm::StringRef, PartCount> parts_;
 };
 

@@ -9,6 +9,8 @@
 #include "compiler/targets/cpu/wide_masks.h"
 #include "image/launch_abi.h"
 
+#include <llvm/IR/IntrinsicsX86.h>
+
 using namespace llvm;
 
 namespace reamp::compiler {
@@ -37,10 +39,25 @@ void prepare(KernelForm& kernel) {
   kernel.splitWideAccesses(RootKind::Private);
 }
 
+/// Such stores must complete one cache line after another. With four rows at once, a blur took five times as
+/// long.
+bool mayStream(const KernelForm& kernel, const CpuLevel& level) {
+  if (!kernel.isFast() || kernel.image.isTiled() || kernel.image.threadCost == 0 ||
+      kernel.walk.laneAxis != 0 || level.architecture != Triple::x86_64)
+    return false;
+  unsigned stores = 0;
+  forEachAccess(*kernel.entry, [&](CallInst&, const Access& access) {
+    stores += access.op == Op::Store && kernel.roots[access.root].kind == RootKind::Slot;
+  });
+  return stores == 1 &&
+         any_of(kernel.image.slots, [](const auto& slot) { return slot.written && !slot.read; });
+}
+
 class CpuEmitter {
 public:
   CpuEmitter(const KernelForm& kernel, const CpuLevel& level, Module& output, const std::string& name)
-      : level_(level), output_(output), name_(name), frame_{kernel, chooseLaneAxis(kernel)},
+      : level_(level), output_(output), name_(name),
+        frame_{kernel, chooseLaneAxis(kernel), mayStream(kernel, level)},
         width_(chooseWidth(kernel, level, frame_.laneAxis)) {}
 
   CpuCode emit() {
@@ -132,6 +149,8 @@ private:
     Lanes lanes(entry, level_, width_);
     TileRunner runner(lanes, frame_);
     emitWorkLoops(lanes, runner, entry.getArg(1));
+    if (frame_.mayStream)
+      lanes.CreateIntrinsic(Intrinsic::x86_sse_sfence, {});
     lanes.CreateRetVoid();
     optimize(entry);
     code_.scratchSize = runner.scratchSize();

@@ -24,7 +24,8 @@ struct KeptValue {
 /// What the code of one group of lanes can reach, at one CPU level.
 struct Frame {
   const KernelForm& kernel;
-  unsigned laneAxis = 0; ///< Neighbouring lanes are neighbours along this axis.
+  unsigned laneAxis = 0;  ///< Neighbouring lanes are neighbours along this axis.
+  bool mayStream = false; ///< Whether it may write past the caches.
 
   /// For each root: a constant table's global; a tile variable's place in the scratch memory; a private
   /// array's place in the group's memory, where the lanes' words alternate.

@@ -23,10 +23,10 @@ Align alignmentOf(const Type* type) {
 class AccessEmitter {
 public:
   AccessEmitter(LaneValues& values, const Frame& frame, const Access& access, Value* mask)
-      : values_(values), lanes_(values.lanes), access_(access), root_(frame.kernel.roots[access.root]),
-        mask_(mask), shape_(values.shapes.of(access.index)), alignment_(alignmentOf(access.type)),
-        start_(startOfRoot(frame)), isFast_(frame.kernel.isFast()), isOneRow_(frame.kernel.image.rank == 1),
-        nextTileBytes_(frame.kernel.walk.tileWidth * access.scale) {}
+      : values_(values), lanes_(values.lanes), frame_(frame), access_(access),
+        root_(frame.kernel.roots[access.root]), mask_(mask), shape_(values.shapes.of(access.index)),
+        alignment_(alignmentOf(access.type)), start_(startOfRoot(frame)), isFast_(frame.kernel.isFast()),
+        isOneRow_(frame.kernel.image.rank == 1), nextTileBytes_(frame.kernel.walk.tileWidth * access.scale) {}
 
   Value* emit() {
     if (access_.op == Op::Atomic)
@@ -197,13 +197,38 @@ private:
     auto whole = [&] { return lanes_.CreateAlignedStore(value, address, alignment_); };
     auto masked = [&] { return lanes_.CreateMaskedStore(value, address, alignment_, mask); };
     if (isAllLanes(mask))
-      return whole();
+      return mayStream() ? emitStreamable(value, address) : whole();
     if (lanes_.level.hasMaskBits)
       return masked();
     if (root_.kind != RootKind::Tile)
       return lanes_.expect(lanes_.all(mask), whole, masked); // AMD's masked stores are slow
     emitBlendedStore(lanes_, value, address, mask);
     return nullptr;
+  }
+
+  bool mayStream() const {
+    return frame_.mayStream && root_.kind == RootKind::Slot && access_.size() >= kWord &&
+           !frame_.kernel.image.slots[access_.root - image::kFirstSlotRoot].read;
+  }
+
+  /// An ordinary store first reads its cache line from memory.
+  Value* emitStreamable(Value* vector, Value* address) {
+    Value* mask = emitArgumentLoad(lanes_, frame_.arguments, lanes_.getInt32Ty(),
+                                   image::bindingOffset(access_.root - image::kFirstSlotRoot) +
+                                       offsetof(image::SlotBinding, streamingMask));
+    Value* bits = lanes_.CreateAnd(lanes_.CreatePtrToInt(address, lanes_.getInt64Ty()),
+                                   lanes_.CreateSExt(mask, lanes_.getInt64Ty()));
+    auto stream = [&] {
+      StoreInst* store = lanes_.CreateAlignedStore(vector, address, Align(image::kStreamingAlignment));
+      store->setMetadata(LLVMContext::MD_nontemporal,
+                         MDNode::get(lanes_.getContext(), ConstantAsMetadata::get(lanes_.getInt32(1))));
+      // Keeps the optimiser from merging it with the ordinary one.
+      lanes_.CreateIntrinsic(Intrinsic::sideeffect, {});
+      return store;
+    };
+    return lanes_.expect(
+        lanes_.CreateIsNotNull(bits), [&] { return lanes_.CreateAlignedStore(vector, address, alignment_); },
+        stream);
   }
 
   bool readsSmallStructs() const {
@@ -341,6 +366,7 @@ private:
 
   LaneValues& values_;
   Lanes& lanes_;
+  const Frame& frame_;
   const Access& access_;
   const Root& root_;
   Value* mask_;

@@ -55,14 +55,16 @@ constexpr Dialect kOpenCl = {
                    "  return a * b + c;\n"
                    "}\n",
     .forBuffers = "",
+    .forQuads = "",
     .sharedBuffer = "",
-    .arrays = {{{.parameter = "global uint* $0"},
+    .arrays = {{{.parameter = "global uint* $0", .laterElement = "($0 + $1)[$2]"},
                 {.parameter = "constant uint* $0"},
                 {.parameter = "global const uint* $0"},
                 {.parameter = "global const uint* $0"},
                 {.parameter = "global uint* $0"},
                 {.local = "local uint $0[$1] __attribute__((aligned(16)));"},
                 {.local = "uint $0[$1];"}}},
+    .quadPart = "((global const uint4*)$0)[$1].$2",
     .inlineWordsParameter = "Arguments arguments",
     .fixedShape = "__attribute__((reqd_work_group_size($0, $1, $2)))\n",
     .anyShape = "",
@@ -125,6 +127,8 @@ uint multiply_high(uint a, uint b) { uint high, low; umulExtended(a, b, high, lo
                    "spirv_instruction(set = \"GLSL.std.450\", id = 80) $0 max_number($0 a, $0 b);\n",
     .forBuffers = "layout(constant_id = 4) const uint buffer_count = $0u;\n"
                   "layout(binding = 0, std430) $1buffer Buffer { uint words[]; } buffers[buffer_count];\n",
+    .forQuads =
+        "layout(binding = 0, std430) readonly buffer Quads { uvec4 quads[]; } in_quads[buffer_count];\n",
     .sharedBuffer = "coherent ",
     .arrays = {{{.global = "layout(constant_id = 16 + $2) const uint $0_place = $2u;\n"
                            "#define $0 buffers[$0_place].words\n"},
@@ -136,6 +140,7 @@ uint multiply_high(uint a, uint b) { uint high, low; umulExtended(a, b, high, lo
                 {.global = "layout(binding = 2, std430) coherent buffer Scratch { uint $0[]; };\n"},
                 {.global = "shared uint $0[$1];\n"},
                 {.local = "uint $0[$1];"}}},
+    .quadPart = "in_quads[$0_place].quads[$1].$2",
     .inlineWordsParameter = "",
     .fixedShape = "layout(local_size_x = $0, local_size_y = $1, local_size_z = $2) in;\n",
     .anyShape = "layout(local_size_x_id = 0, local_size_y_id = 1, local_size_z_id = 2) in;\n",

@@ -17,6 +17,8 @@ struct ArraySpelling {
   Pattern parameter = {};
   Pattern local = {};
   Pattern element = "$0[$1]";
+  Pattern laterElement =
+      {}; ///< (name, index, a constant), if a driver gains from knowing that the sum is exact.
 };
 
 struct Dialect {
@@ -29,9 +31,11 @@ struct Dialect {
   Pattern helpers;     ///< (the number of inline words)
   Pattern realHelpers; ///< (float or double)
   Pattern forBuffers;  ///< (the number of used slots, their qualifiers)
+  Pattern forQuads;
 
   Pattern sharedBuffer;                ///< The qualifier of a buffer through which threads talk.
   std::array<ArraySpelling, 7> arrays; ///< By Space.
+  Pattern quadPart;                    ///< (the buffer, the quad, the part as a letter)
   Pattern inlineWordsParameter;
 
   Pattern fixedShape; ///< (x, y, z)

@@ -207,7 +207,11 @@ std::string Expressions::call(const CallInst& instruction) const {
   if (isa<IntrinsicInst>(instruction))
     return intrinsic(instruction);
   if (auto word = WordAccess::of(&instruction))
-    return access(*word);
+    return access(*word, *instruction.getParent());
+  if (shaderOpOf(&instruction) == ShaderOp::QuadPart)
+    return spell(dialect_.quadPart,
+                 {shader_.arrays[selectorOf(&instruction)].name, value(instruction.getArgOperand(1)),
+                  std::string(1, "xyzw"[cast<ConstantInt>(instruction.getArgOperand(2))->getZExtValue()])});
   if (ShaderOp op = shaderOpOf(&instruction); op != ShaderOp::None) {
     Pattern pattern = dialect_.shaderOps[static_cast<unsigned>(op)];
     if (op > ShaderOp::InlineWord)
@@ -266,10 +270,16 @@ std::string Expressions::intrinsic(const CallInst& instruction) const {
   return spell(found->second, operands);
 }
 
-std::string Expressions::access(const WordAccess& access) const {
+std::string Expressions::access(const WordAccess& access, const BasicBlock& block) const {
   const WordArray& array = shader_.arrays[access.array];
-  std::string word =
-      spell(dialect_.arrays[static_cast<unsigned>(array.space)].element, {array.name, value(access.index)});
+  const ArraySpelling& spelling = dialect_.arrays[static_cast<unsigned>(array.space)];
+  const auto* sum = dyn_cast<BinaryOperator>(access.index);
+  const bool isLater = !spelling.laterElement.empty() && sum && sum->getOpcode() == Instruction::Add &&
+                       sum->hasNoUnsignedWrap() && sum->getParent() == &block &&
+                       isa<ConstantInt>(sum->getOperand(1));
+  std::string word = isLater ? spell(spelling.laterElement,
+                                     {array.name, value(sum->getOperand(0)), value(sum->getOperand(1))})
+                             : spell(spelling.element, {array.name, value(access.index)});
   if (access.op == ShaderOp::Read)
     return word;
   if (access.op == ShaderOp::Write)

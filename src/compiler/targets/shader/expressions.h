@@ -31,7 +31,7 @@ private:
   std::string conversion(const llvm::CastInst& instruction) const;
   std::string call(const llvm::CallInst& instruction) const;
   std::string intrinsic(const llvm::CallInst& instruction) const;
-  std::string access(const WordAccess& access) const;
+  std::string access(const WordAccess& access, const llvm::BasicBlock& block) const;
   std::vector<std::string> arguments(const llvm::CallInst& instruction) const;
 
   const Dialect& dialect_;

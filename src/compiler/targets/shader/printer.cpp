@@ -195,6 +195,7 @@ private:
     if (size_t buffers = countArrays(Space::Buffer))
       text_ += spellVerbatim(dialect_.forBuffers,
                              {utostr(buffers), shader_.sharesBuffers ? dialect_.sharedBuffer.str() : ""});
+    text_ += code.assumptions & image::AlignedSlots ? dialect_.forQuads : "";
     text_ += join(declareArrays(&ArraySpelling::global), "");
   }
 

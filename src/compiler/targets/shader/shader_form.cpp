@@ -9,8 +9,9 @@ namespace reamp::compiler::shader {
 namespace {
 
 constexpr StringLiteral kOpNames[] = {
-    "",     "thread",   "group",     "group_size",    "group_count", "inline_word", "has_fused_fma",
-    "join", "low_half", "high_half", "multiply_high", "read",        "write",       "update"};
+    "",      "thread",   "group",     "group_size",    "group_count", "inline_word", "has_fused_fma",
+    "join",  "low_half", "high_half", "multiply_high", "quad_part",   "read",        "write",
+    "update"};
 
 enum AccessOperand { ArrayOperand, GuardOperand, IndexOperand, ValueOperand, KindOperand, ExpectedOperand };
 

@@ -30,7 +30,8 @@ enum class ShaderOp {
   LowHalf, ///< (double)
   HighHalf,
   MultiplyHigh, ///< The upper word of an unsigned product.
-  Read,         ///< See WordAccess.
+  QuadPart, ///< (array, quad, part): a word of a buffer that does not change, read with its three neighbours.
+  Read,     ///< See WordAccess.
   Write,
   Update,
 };

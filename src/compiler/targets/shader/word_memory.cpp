@@ -43,16 +43,37 @@ Value* updated(Term old, const Access& access, Term value, Term expected) {
   return (old == expected).choose(value, old);
 }
 
+constexpr unsigned kQuadBytes = 4 * kWordBytes;
+
+/// The loads of a fast variant that take several members from the same 16 bytes of a struct.
+DenseSet<const Instruction*> findQuadLoads(const KernelForm& kernel) {
+  using Quad = std::tuple<const BasicBlock*, unsigned, Value*, unsigned, unsigned>;
+  DenseMap<Quad, SmallVector<const Instruction*, 4>> quads;
+  forEachAccess(*kernel.entry, [&](CallInst& call, const Access& access) {
+    if (kernel.isFast() && kernel.roots[access.root].kind == RootKind::Slot && access.isInvariant &&
+        !access.limit && access.size() == kWordBytes && access.scale % kQuadBytes == 0 &&
+        kernel.image.slots[access.root - image::kFirstSlotRoot].elementSize % kQuadBytes == 0)
+      quads[{call.getParent(), access.root, access.index, access.scale, access.displacement / kQuadBytes}]
+          .push_back(&call);
+  });
+  DenseSet<const Instruction*> loads;
+  for (const auto& members : make_second_range(quads))
+    if (members.size() > 1)
+      loads.insert_range(members);
+  return loads;
+}
+
 class MemoryLowering {
 public:
-  explicit MemoryLowering(ShaderForm& shader) : shader_(shader), kernel_(shader.kernel) {
+  explicit MemoryLowering(ShaderForm& shader)
+      : shader_(shader), kernel_(shader.kernel), quadLoads_(findQuadLoads(kernel_)) {
     for (auto [number, root] : enumerate(kernel_.roots))
       homes_.push_back(createHome(number, root));
   }
 
   Value* lower(IRBuilderBase& builder, Instruction& instruction) {
     if (auto access = Access::of(&instruction))
-      return lowerAccess(builder, *access);
+      return quadLoads_.erase(&instruction) ? lowerQuadLoad(builder, *access) : lowerAccess(builder, *access);
     if (opOf(&instruction) != Op::Argument)
       return nullptr;
     unsigned offset = selectorOf(&instruction);
@@ -123,6 +144,22 @@ private:
     return {tablesArray_, firstWord};
   }
 
+  static Term addressOf(IRBuilderBase& builder, unsigned slot) {
+    const size_t field = image::bindingOffset(slot) + offsetof(image::SlotBinding, address);
+    return {builder, emitShaderOp(builder, ShaderOp::InlineWord, field / kWordBytes)};
+  }
+
+  Value* lowerQuadLoad(IRBuilderBase& builder, const Access& access) {
+    shader_.code.assumptions |= image::AlignedSlots;
+    Term quad = (addressOf(builder, access.root - image::kFirstSlotRoot) >> Log2_32(kQuadBytes)) +
+                Term(builder, access.index).resize(32) * (access.scale / kQuadBytes) +
+                access.displacement / kQuadBytes;
+    Value* word = emitShaderOp(builder, ShaderOp::QuadPart, builder.getInt32Ty(),
+                               {builder.getInt32(homes_[access.root].array), quad,
+                                builder.getInt32(access.displacement % kQuadBytes / kWordBytes)});
+    return joinWords(builder, word, access.type);
+  }
+
   Place locate(IRBuilderBase& builder, const Access& access) const {
     Term index(builder, access.index);
     Term start(builder, builder.getInt32(0));
@@ -130,8 +167,7 @@ private:
     bool startsInWord = false;
     if (kernel_.roots[access.root].kind == RootKind::Slot) {
       unsigned slot = access.root - image::kFirstSlotRoot;
-      size_t field = image::bindingOffset(slot) + offsetof(image::SlotBinding, address);
-      Term address(builder, emitShaderOp(builder, ShaderOp::InlineWord, field / kWordBytes));
+      Term address = addressOf(builder, slot);
       start = address >> 2;
       startsInWord = kernel_.image.slots[slot].alignment < kWordBytes;
       if (startsInWord)
@@ -149,7 +185,9 @@ private:
         array.space == Space::Private && array.words == 1)
       place.word = start;
     // The constant comes last, where a driver sees which accesses are neighbours.
-    place.word = place.word + (homes_[access.root].firstWord + access.displacement / kWordBytes);
+    if (unsigned words = homes_[access.root].firstWord + access.displacement / kWordBytes)
+      place.word = {builder, builder.CreateAdd(place.word, builder.getInt32(words), "",
+                                               /*HasNUW=*/kernel_.isFast() && !access.limit)};
     return place;
   }
 
@@ -194,6 +232,7 @@ private:
 
   ShaderForm& shader_;
   const KernelForm& kernel_;
+  DenseSet<const Instruction*> quadLoads_;
   std::vector<Home> homes_;
   unsigned tablesArray_ = 0;
 };

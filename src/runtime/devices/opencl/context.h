@@ -1,9 +1,9 @@
 #pragma once
 
+#include "cache/disk_cache.h"
 #include "runtime/device/driver_life.h"
 #include "runtime/device/shader_limits.h"
 #include "runtime/devices/opencl/api.h"
-#include "runtime/support/disk_cache.h"
 #include "runtime/support/error.h"
 
 #include <set>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cache/disk_cache.h"
 #include "runtime/devices/vulkan/timeline.h"
-#include "runtime/support/disk_cache.h"
 
 namespace reamp::runtime::vulkan {
 

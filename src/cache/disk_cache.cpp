@@ -1,23 +1,23 @@
-#include "runtime/support/disk_cache.h"
-
-#include "runtime/support/environment.h"
-#include "runtime/support/error.h"
+#include "cache/disk_cache.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
+#include <cstring>
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
-namespace reamp::runtime {
+namespace reamp {
 namespace {
 
 namespace fs = std::filesystem;
 
 // Eviction touches no other files, since the user may name a folder that holds more.
-constexpr std::string_view kSuffix = ".reamp-cache";
+constexpr const char* kSuffix = ".reamp-cache";
 // Listing the folder at every store would cost more than most compilations.
 constexpr uint64_t kEvictionsPerFilling = 256;
 
@@ -37,12 +37,22 @@ private:
   int descriptor_;
 };
 
-// FNV-1a.
+// By words, since an entry may have tens of megabytes. Each step can be undone, so one damaged word shows.
 uint64_t hashOf(std::string_view bytes) {
-  uint64_t hash = 0xcbf29ce484222325;
+  uint64_t hash = bytes.size();
+  auto mix = [&](uint64_t word) { hash = std::rotl((hash ^ word) * 0x9e3779b97f4a7c15, 29); };
+  for (uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    mix(word);
+  }
   for (unsigned char byte : bytes)
-    hash = (hash ^ byte) * 0x100000001b3;
+    mix(byte);
   return hash;
+}
+
+std::string_view environmentValue(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
 }
 
 std::string hexadecimal(uint64_t number) {
@@ -53,8 +63,8 @@ std::string hexadecimal(uint64_t number) {
 
 // An entry is this, and then the value. Drivers crash on damaged binaries, so the value has a checksum.
 std::string headerFor(std::string_view key, std::string_view value) {
-  return concat("reamp cache 1\n", hexadecimal(key.size()), hexadecimal(value.size()),
-                hexadecimal(hashOf(value)), key);
+  return "reamp cache 1\n" + hexadecimal(key.size()) + hexadecimal(value.size()) +
+         hexadecimal(hashOf(value)) + std::string(key);
 }
 
 // A write beyond the limit would end the program with a signal.
@@ -66,16 +76,25 @@ bool exceedsFileLimit(uint64_t size) {
 } // namespace
 
 DiskCache DiskCache::ofUser() {
-  if (std::optional<std::string> named = environmentText("REAMP_CACHE_DIR"))
-    return DiskCache(*named == "off" ? "" : *named);
-  if (std::optional<std::string> caches = environmentText("XDG_CACHE_HOME"))
-    return DiskCache(fs::path(*caches) / "reamp");
-  std::optional<std::string> home = environmentText("HOME");
-  return DiskCache(home ? fs::path(*home) / ".cache" / "reamp" : fs::path());
+  if (std::string_view named = environmentValue("REAMP_CACHE_DIR"); !named.empty())
+    return DiskCache(named == "off" ? "" : named);
+  if (fs::path caches = environmentValue("XDG_CACHE_HOME"); !caches.empty())
+    return DiskCache(caches / "reamp");
+  const fs::path home = environmentValue("HOME");
+  return DiskCache(home.empty() ? home : home / ".cache" / "reamp");
+}
+
+bool DiskCache::accepts(uint64_t size) const {
+  if (!isOn() || size > mostBytes_ || exceedsFileLimit(size))
+    return false;
+  std::error_code error;
+  fs::create_directories(folder_, error);
+  return access(folder_.c_str(), W_OK | X_OK) == 0 && fs::is_directory(folder_, error) &&
+         fs::space(folder_, error).available > size;
 }
 
 fs::path DiskCache::pathOf(std::string_view key) const {
-  return folder_ / concat(hexadecimal(hashOf(key)), kSuffix);
+  return folder_ / (hexadecimal(hashOf(key)) + kSuffix);
 }
 
 std::optional<std::string> DiskCache::find(std::string_view key) const {
@@ -88,27 +107,27 @@ std::optional<std::string> DiskCache::find(std::string_view key) const {
       static_cast<uint64_t>(status.st_size) > mostBytes_)
     return std::nullopt;
 
-  std::string entry(status.st_size, '\0');
-  const size_t headerSize = headerFor(key, "").size();
-  if (entry.size() < headerSize || read(file.get(), entry.data(), entry.size()) != status.st_size)
+  std::string header = headerFor(key, "");
+  if (std::cmp_less(status.st_size, header.size()))
     return std::nullopt;
-  std::string value = entry.substr(headerSize);
-  if (!entry.starts_with(headerFor(key, value)))
+  std::string value(status.st_size - header.size(), '\0');
+  for (std::string* part : {&header, &value})
+    if (std::cmp_not_equal(read(file.get(), part->data(), part->size()), part->size()))
+      return std::nullopt;
+  if (header != headerFor(key, value))
     return std::nullopt;
   futimens(file.get(), nullptr);
   return value;
 }
 
 void DiskCache::store(std::string_view key, std::string_view value) const {
-  const std::string entry = concat(headerFor(key, value), value);
-  if (!isOn() || entry.size() > mostBytes_ || exceedsFileLimit(entry.size()))
+  const std::string entry = headerFor(key, value).append(value);
+  if (!accepts(entry.size()))
     return;
-  std::error_code ignored;
-  fs::create_directories(folder_, ignored);
 
   // Renaming lets readers see all of an entry or none of it.
-  std::string draft = folder_ / concat("draft-XXXXXX", kSuffix);
-  File file(mkostemps(draft.data(), kSuffix.size(), O_CLOEXEC));
+  std::string draft = folder_ / (std::string("draft-XXXXXX") + kSuffix);
+  File file(mkostemps(draft.data(), static_cast<int>(std::strlen(kSuffix)), O_CLOEXEC));
   if (file.get() < 0)
     return;
   if (write(file.get(), entry.data(), entry.size()) != static_cast<ssize_t>(entry.size()) ||
@@ -143,4 +162,4 @@ void DiskCache::evict() const {
   }
 }
 
-} // namespace reamp::runtime
+} // namespace reamp

@@ -1,4 +1,4 @@
-// What drivers compiled, kept between runs. Whatever goes wrong with it costs only time.
+// What drivers and the compiler made, kept between runs. Whatever goes wrong with it costs only time.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace reamp::runtime {
+namespace reamp {
 
 /// Any number of threads and processes may share a folder.
 class DiskCache {
@@ -21,6 +21,9 @@ public:
 
   bool isOn() const { return !folder_.empty(); }
 
+  /// Makes the folder, and says whether an entry of that size could be stored in it.
+  bool accepts(uint64_t size) const;
+
   /// Only ever exactly what was stored under exactly this key.
   std::optional<std::string> find(std::string_view key) const;
   void store(std::string_view key, std::string_view value) const;
@@ -33,4 +36,4 @@ private:
   uint64_t mostBytes_;
 };
 
-} // namespace reamp::runtime
+} // namespace reamp

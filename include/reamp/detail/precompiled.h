@@ -1,0 +1,2 @@
+// What reamp++ keeps precompiled in its cache.
+#include <amp.h>

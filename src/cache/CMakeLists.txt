@@ -1,0 +1,2 @@
+add_library(reamp_cache STATIC disk_cache.cpp)
+target_include_directories(reamp_cache PUBLIC "${PROJECT_SOURCE_DIR}/src")
