@@ -32,6 +32,7 @@ add_subdirectory(src/text)
 add_subdirectory(src/compiler)
 add_subdirectory(src/project)
 add_subdirectory(tools/reamp-build)
+add_subdirectory(tools/reamp-profile)
 add_subdirectory(tools/reamp++)
 include(Install)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import chart
 import targets
-from results import CPU, GPU, OPENMP, Results, Work
+from results import CHECKED, CPU, GPU, OPENMP, Results, Work
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -48,8 +48,12 @@ def print_report(results: Results) -> None:
     on_cpu["OpenMP's gain"] = results.scaling(OPENMP)
     print_venue(results, "cpu", CPU, on_cpu)
 
+    speeds = results.speeds("checked", CHECKED, ["loops"]).items()
+    slower = {"times the serial loop's": {work: 1 / speed for work, speed in speeds}}
+    print_venue(results, "checked", CHECKED, slower)
+
     rows = [
-        [each.title, f"{each.target:.2f}×", f"{each.speed:.2f}×"]
+        [each.title, f"{each.target:.2f}×", f"{each.speed:.3g}×"]
         + ["met" if each.speed >= each.target else "**missed**"]
         for each in targets.outcomes(results)
     ]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 CPU = "reamp@simd"
 GPU = "reamp@cuda:0"
+CHECKED = "reamp@checked"
 OPENMP = "g++", "clang++"
 RUNTIME_KERNELS = "device copy", "queued launch", "awaited launch", "round trip"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from results import CPU, GPU, OPENMP, Results, Work, geometric_mean
+from results import CHECKED, CPU, GPU, OPENMP, Results, Work, geometric_mean
 
 # The arrays that each element's work reads or writes.
 STREAMS = {"copy": 2, "scale": 2, "add": 3, "triad": 3, "dot": 2}
@@ -84,6 +84,8 @@ def on_cpu(results: Results) -> Iterator[Outcome]:
 def outcomes(results: Results) -> Iterator[Outcome]:
     yield from on_gpu(results)
     yield from on_cpu(results)
+    kernels = results.kernel_speeds("checked", CHECKED, ["loops"])
+    yield from overall("`checked` against a serial loop", kernels, 0.01, 0.01)
     for contender, title in [
         ("reamp", "compiling the blur example, against its serial twin"),
         ("reamp-first", "the same while it fills the cache"),

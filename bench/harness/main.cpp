@@ -96,12 +96,18 @@ void measure(const Workload& workload, int size, std::span<const Contender> cont
   }
 }
 
+int sizeOf(const Workload& workload, const Options& options) {
+  if (options.venueName == "checked")
+    return workload.sizeOnCpu / (workload.rank == 1 ? 4 : 2);
+  return options.venue == Venue::Cpu ? workload.sizeOnCpu : workload.sizeOnGpu;
+}
+
 /// Returns false if something went wrong.
 bool measureAll(std::span<const Contender> contenders, const Options& options) {
   bool isSound = true;
   for (std::span<const Workload> workloads : {kernelWorkloads(), runtimeWorkloads()}) {
     for (const Workload& workload : workloads) {
-      const int size = options.venue == Venue::Cpu ? workload.sizeOnCpu : workload.sizeOnGpu;
+      const int size = sizeOf(workload, options);
       if (size == 0 || !std::regex_search(workload.kernel, options.only))
         continue;
       try {

@@ -121,8 +121,7 @@ public:
 
   // On the host this neither waits nor fetches.
   T& get_ref(const index<N>& point) const restrict(cpu, amp) {
-    window_.allocate_host();
-    return reinterpret_cast<T*>(window_.origin())[window_.position(point)];
+    return window_.template unfetched_element<T>(point);
   }
 
   T* data() const restrict(cpu, amp) {

@@ -2,9 +2,11 @@ include(Glslang)
 include(Llvm)
 
 add_library(reamp_backend STATIC)
+reamp_add_folder(reamp_backend checked
+  areas.cpp checked_code.cpp indices.cpp inlining.cpp instrument.cpp marks.cpp runtime_calls.cpp variables.cpp)
 reamp_add_folder(reamp_backend fast
   dispatch.cpp edge_tests.cpp fast_variant.cpp guards.cpp jam.cpp launch_steps.cpp linear_values.cpp loops.cpp
-  point_choice.cpp polynomial.cpp shared_indices.cpp tidy.cpp traits.cpp unroll.cpp)
+  point_choice.cpp polynomial.cpp remarks.cpp shared_indices.cpp tidy.cpp traits.cpp unroll.cpp)
 reamp_add_folder(reamp_backend kernel
   importer.cpp intrinsics.cpp kernel_form.cpp negated_bounds.cpp passes.cpp verifier.cpp)
 reamp_add_folder(reamp_backend linking

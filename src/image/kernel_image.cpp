@@ -36,7 +36,15 @@ void transfer(auto& io, MaybeConst<Slot> auto& slot) {
 void transfer(auto& io, MaybeConst<Code> auto& code) {
   io(code.target, code.assumptions, code.refusal, code.cell[0], code.cell[1], code.cell[2], code.counterSlots,
      code.nativeIndex, code.scratchSize, code.entry, code.program, code.features, code.groupMemorySize,
-     code.isFolded, code.inlineWords, code.blockPlace, code.tables);
+     code.isFolded, code.inlineWords, code.blockPlace, code.tables, code.variables, code.sites);
+}
+
+void transfer(auto& io, MaybeConst<Variable> auto& variable) {
+  io(variable.kind, variable.name, variable.size, variable.extent);
+}
+
+void transfer(auto& io, MaybeConst<Site> auto& site) {
+  io(site.kind, site.file, site.line, site.detail);
 }
 
 void transfer(auto& io, MaybeConst<Step> auto& step) {
@@ -159,6 +167,13 @@ void validate(const Code& code, const KernelImage& image) {
     require(word * sizeof(uint32_t) < image.argumentSize, "an inline word's place");
   for (uint32_t slot : code.counterSlots)
     require(slot < image.slots.size(), "a slot of counters");
+  for (const Variable& variable : code.variables)
+    require(variable.kind <= Variable::Kind::Tile && std::ranges::count(variable.extent, 0U) == 0,
+            "a variable");
+  for (const Site& site : code.sites)
+    require(code.sites.size() <= kMostSites && site.kind <= Site::Kind::Abort &&
+                site.file < image.texts.size() && site.detail <= sizeof(uint64_t),
+            "a site");
   for (unsigned axis = 0; axis < 3 && code.isFast(); ++axis)
     require(code.cell[axis] >= 1 && code.cell[axis] <= kLongestCell && image.rank <= 3 &&
                 (isCpu(code.target) || image.tile[axis] % code.cell[axis] == 0),

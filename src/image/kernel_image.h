@@ -1,6 +1,7 @@
 // A compiled kernel as programs store it: all that the compiler and the runtime share.
 #pragma once
 
+#include "image/check_sites.h"
 #include "image/interior.h"
 
 #include <array>
@@ -101,6 +102,10 @@ struct Code {
   BlockPlace blockPlace = BlockPlace::None;
   std::string tables; ///< Constant data, in whole words.
 
+  // For Target::Checked; see checked_abi.h.
+  std::vector<Variable> variables;
+  std::vector<Site> sites;
+
   bool isFast() const { return cell[0] != 0; }
   bool operator==(const Code&) const = default;
 };
@@ -124,7 +129,7 @@ struct KernelImage {
   std::vector<Slot> slots;
   std::vector<Code> codes;
   InteriorRules interior;
-  std::vector<std::string> texts; ///< What the messages in the log refer to.
+  std::vector<std::string> texts; ///< What the messages in the log, and the sites, refer to.
 
   bool isTiled() const { return tile[0] != 0; }
   bool hasMessageLog() const { return !slots.empty() && slots.back().kind == CaptureKind::MessageLog; }

@@ -8,14 +8,17 @@ add_library(reamp_runtime_objects OBJECT)
 reamp_add_folder(reamp_runtime_objects api
   boundary.cpp devices.cpp events.cpp queues.cpp sources.cpp views.cpp)
 reamp_add_folder(reamp_runtime_objects core
-  accelerator.cpp argument_block.cpp buffer_pool.cpp coherence.cpp copy.cpp event.cpp exit_rescue.cpp
-  fast_variant.cpp host_access.cpp interior.cpp kernel.cpp launch.cpp layout.cpp message_format.cpp
-  message_log.cpp pending_uses.cpp queue.cpp references.cpp region.cpp registry.cpp source.cpp storage.cpp)
+  accelerator.cpp argument_block.cpp buffer_pool.cpp coherence.cpp copy.cpp data_history.cpp event.cpp
+  exit_rescue.cpp fast_variant.cpp host_access.cpp interior.cpp kernel.cpp launch.cpp layout.cpp
+  message_format.cpp message_log.cpp pending_uses.cpp queue.cpp references.cpp region.cpp registry.cpp
+  source.cpp storage.cpp)
 reamp_add_folder(reamp_runtime_objects device
-  dispatch_plan.cpp driver_life.cpp grid.cpp host_device.cpp shader_limits.cpp staged_stream.cpp
-  staging_pool.cpp transfer.cpp)
+  deferred_fault.cpp dispatch_plan.cpp driver_life.cpp grid.cpp host_device.cpp shader_limits.cpp
+  staged_stream.cpp staging_pool.cpp transfer.cpp)
 reamp_add_folder(reamp_runtime_objects devices drivers.cpp installed_drivers.cpp)
-reamp_add_folder(reamp_runtime_objects devices/checked checked_device.cpp)
+reamp_add_folder(reamp_runtime_objects devices/checked
+  checked_device.cpp fiber.cpp findings.cpp inspector.cpp race_shadow.cpp scheduler.cpp thread_order.cpp
+  watched_memory.cpp wording.cpp)
 reamp_add_folder(reamp_runtime_objects devices/cuda
   context.cpp cuda_device.cpp cuda_stream.cpp dma.cpp driver_api.cpp resources.cpp)
 reamp_add_folder(reamp_runtime_objects devices/opencl
@@ -23,9 +26,10 @@ reamp_add_folder(reamp_runtime_objects devices/opencl
 reamp_add_folder(reamp_runtime_objects devices/simd counter_copies.cpp grains.cpp simd_device.cpp simd_level.cpp)
 reamp_add_folder(reamp_runtime_objects devices/vulkan
   api.cpp context.cpp description.cpp descriptors.cpp float_controls.cpp instance.cpp memory.cpp program.cpp
-  timeline.cpp unpacker.cpp vulkan_device.cpp vulkan_stream.cpp)
+  timeline.cpp timestamps.cpp unpacker.cpp vulkan_device.cpp vulkan_stream.cpp)
 reamp_add_folder(reamp_runtime_objects support
   cpu_budget.cpp environment.cpp fork.cpp thread_pool.cpp)
+reamp_add_folder(reamp_runtime_objects trace fields.cpp stream_track.cpp trace.cpp trace_file.cpp)
 target_link_libraries(reamp_runtime_objects PRIVATE reamp_cache reamp_image)
 target_include_directories(reamp_runtime_objects SYSTEM PRIVATE "${REAMP_OPENCL_HEADERS}" "${REAMP_VULKAN_HEADERS}")
 target_compile_definitions(reamp_runtime_objects PRIVATE

@@ -8,9 +8,10 @@ import re
 
 from harness import COMPILER, HERE, CompilerTest
 
-EXPECTATION = re.compile(r"// (error|warning|note): (.*?)(?= // |$)")
+EXPECTATION = re.compile(r"// (error|warning|remark|note): (.*?)(?= // |$)")
 DIAGNOSTIC = re.compile(
-    r"^(?:(.*?):(\d+):\d+: )?(?:fatal )?(error|warning|note): (.*)$", re.MULTILINE
+    r"^(?:(.*?):(\d+):\d+: )?(?:fatal )?(error|warning|remark|note): (.*)$",
+    re.MULTILINE,
 )
 
 TABLE = HERE.parents[1] / "src/compiler/messages/messages.def"

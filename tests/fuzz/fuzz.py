@@ -10,7 +10,8 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
-from reamp_fuzz import bundle, campaign, devices, printer
+from reamp_fuzz import bundle, campaign, devices, printer, reports
+from reamp_fuzz.bugs import generate_buggy
 from reamp_fuzz.compare import Comparer
 from reamp_fuzz.generator import generate
 from reamp_fuzz.scope import FEATURES
@@ -51,14 +52,18 @@ def parse_arguments() -> argparse.Namespace:
     pack = commands.add_parser("bundle", parents=[building], help="build kernels into a folder for another machine")
     pack.add_argument("folder", type=Path)
     pack.set_defaults(prefix=[])
+    bugs = commands.add_parser("bugs", parents=[building], help="plant bugs, and count those that `checked` finds")
+    bugs.set_defaults(prefix=[])
     show = commands.add_parser("show", parents=[choosing], help="print one kernel as a program")
     show.add_argument("--reference", action="store_true", help="in plain C++")
+    show.add_argument("--buggy", action="store_true", help="as the command `bugs` has it")
     return parser.parse_args()
 
 
 def build_and_compare(options: argparse.Namespace, scratch: Path) -> int:
     build = options.build.resolve()
-    flags = options.flags + ([f"--reamp-targets={options.reamp_targets}"] if options.reamp_targets else [])
+    targets = "checked" if options.command == "bugs" else options.reamp_targets
+    flags = options.flags + ([f"--reamp-targets={targets}"] if targets else [])
     reamp = Reamp(options.compiler or build / "bin" / "reamp++", flags, options.prefix)
     seeds = campaign.Seeds(options.seed, options.count, options.batch, options.without)
     if options.command == "bundle":
@@ -66,6 +71,10 @@ def build_and_compare(options: argparse.Namespace, scratch: Path) -> int:
             Comparer(reamp, Reference(scratch), [], scratch), seeds, build, options.folder, options.jobs
         )
         return 0
+    if options.command == "bugs":
+        return (
+            0 if reports.compare_reports(Comparer(reamp, Reference(scratch), [], scratch), seeds, options.jobs) else 1
+        )
     chosen = devices.named(options.devices.split(",")) if options.devices else devices.present(build)
     comparer = Comparer(reamp, Reference(scratch), chosen, scratch)
     comparer.require_working()
@@ -81,7 +90,8 @@ def main() -> int:
     options = parse_arguments()
     if options.command == "show":
         dialect = Dialect.REFERENCE if options.reference else Dialect.AMP
-        print(printer.program([generate(options.seed, options.without)], dialect), end="")
+        kernel = (generate_buggy if options.buggy else generate)(options.seed, options.without)
+        print(printer.program([kernel], dialect), end="")
         return 0
     try:
         with tempfile.TemporaryDirectory(prefix="reamp-fuzz-") as scratch:

@@ -10,6 +10,7 @@ from pathlib import Path
 import plant_faults
 from reamp_fuzz import printer
 from reamp_fuzz.generator import generate
+from reamp_fuzz.toolchain import DELIBERATE_FAULTS
 from reamp_fuzz.tree import Dialect
 
 BUILD = Path(os.environ.get("REAMP_BUILD_DIR", printer.SUPPORT.parents[2] / "build"))
@@ -19,6 +20,7 @@ COMPILER = BUILD / "bin" / "reamp++"
 def execute(*command: str | Path) -> subprocess.CompletedProcess[str]:
     # A moved bundle lacks the build's own drivers, so only the devices that are always there can be required.
     environment = {**os.environ, "CPPAMP_DEFAULT_ACCELERATOR": "checked", "REAMP_REQUIRED_DEVICES": ""}
+    environment["REAMP_IGNORE"] = DELIBERATE_FAULTS
     return subprocess.run(
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
     )

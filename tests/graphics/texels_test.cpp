@@ -304,6 +304,7 @@ TEST_F(Writes, Need32BitsForSetAndForReadingToo) {
   const std::vector<short> codes(numbers.begin(), numbers.end());
   texture<int, 2> both(extent<2>(4, 6), 16, 2, home);
   copy(codes.data(), bytesIn(codes), texture_view<int, 2>(both, 1));
+  copy(numbers.data(), bytesIn(numbers), target);
   writeEveryWay(home, direct, narrow, target, both, {both, 1, 1});
   std::vector<short> row(2);
   copy(both, index<2>(), extent<2>(1, 2), row.data(), bytesIn(row));

@@ -72,6 +72,7 @@ using IntegerTypes = testing::Types<int, unsigned, long, unsigned long>;
 TYPED_TEST_SUITE(Integers, IntegerTypes);
 
 TYPED_TEST(Integers, TakeVaryingOperands) {
+  const DeliberateFaults deliberate("division");
   using T = TypeParam;
   const std::vector<T> values = edgeValues<T>();
   const array_view<const T> view(values);
@@ -83,6 +84,7 @@ TYPED_TEST(Integers, TakeVaryingOperands) {
 }
 
 TYPED_TEST(Integers, TakeUniformOperands) {
+  const DeliberateFaults deliberate("division");
   using T = TypeParam;
   const std::vector<T> values = edgeValues<T>();
   const array_view<const T> view(values);
@@ -120,6 +122,7 @@ void expectConstantOperands() {
 }
 
 TYPED_TEST(Integers, TakeOperandsThatInliningMakesConstant) {
+  const DeliberateFaults deliberate("division");
   expectConstantOperands<TypeParam, 0, -1, 7, 64>();
 }
 

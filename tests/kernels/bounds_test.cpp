@@ -7,6 +7,8 @@ using namespace concurrency;
 
 namespace {
 
+const DeliberateFaults kDeliberate("range");
+
 const int kSize = 21;
 
 /// Each valid index once, and others, among them those whose byte offset would wrap around to a valid one.

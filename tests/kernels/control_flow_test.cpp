@@ -99,6 +99,7 @@ TEST(Branches, LeaveMemoryAloneInLanesThatReturned) {
 }
 
 TEST(Branches, StoreToAUniformAddressOnlyFromActiveLanes) {
+  const DeliberateFaults deliberate("race");
   Words data(3, 9);
   const array_view<unsigned> view(data);
   const int absent = kThreads;

@@ -67,12 +67,14 @@ TEST(Interior, TestedNeighboursWithARadiusChosenAtLaunch) {
 }
 
 TEST(Interior, UntestedNeighboursReadZeroOutside) {
+  const DeliberateFaults deliberate("range");
   expectSameOnEachShape([](const Reader& read, int y, int x, extent<2>) restrict(cpu, amp) {
     return mix(mix(read(y - 2, x - 1), read(y + 1, x + 3)), read(x, y));
   });
 }
 
 TEST(Interior, NeighboursThatWrapAround) {
+  const DeliberateFaults deliberate("range");
   expectSameOnEachShape([](const Reader& read, int y, int x, extent<2> shape) restrict(cpu, amp) {
     const int above = (y - 1 + shape[0]) % shape[0], left = ((x - 2) % shape[1] + shape[1]) % shape[1];
     return mix(read(above, (x + 1) % shape[1]), read((y + 3) % 100, left));
@@ -86,6 +88,7 @@ TEST(Interior, ATestThatIsNoEdge) {
 }
 
 TEST(Interior, AProductWhoseFactorsAreTooShort) {
+  const DeliberateFaults deliberate("range");
   const int height = 150, depth = 45, width = 270;
   for (const int missing : {0, 1, 50, 4000}) {
     const Words a = randomWords(height * depth - missing, 1), b = randomWords(depth * width - missing, 2);
@@ -137,6 +140,7 @@ TEST(Interior, SectionsAtAnyAlignmentLeaveTheirNeighboursAlone) {
 }
 
 TEST(Interior, WritesBeyondTheOutputAreDropped) {
+  const DeliberateFaults deliberate("range");
   const int count = 299'990;
   Words own(count + 64, 5);
   {
@@ -151,6 +155,7 @@ struct Triple {
 };
 
 TEST(Interior, MembersOfStructs) {
+  const DeliberateFaults deliberate("range");
   const int count = 140'001;
   const Words words = randomWords(3 * count);
   const auto triples = InputLine(3 * count, words).reinterpret_as<Triple>();
@@ -241,6 +246,7 @@ TEST(Interior, EachPointOfABoxRunsOnce) {
 }
 
 TEST(Interior, ATileFillsItsHalo) {
+  const DeliberateFaults deliberate("range");
   const int height = 96, width = 160;
   const Words words = randomWords(height * width);
   const InputGrid input(height, width, words);
@@ -261,6 +267,7 @@ TEST(Interior, ATileFillsItsHalo) {
 }
 
 TEST(Interior, ThreadsStrideThroughAnArrayOfAnyLength) {
+  const DeliberateFaults deliberate("range");
   const int threads = 1024;
   const Words words = randomWords(5000);
   const InputLine input(words.size(), words);

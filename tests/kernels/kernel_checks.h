@@ -1,6 +1,8 @@
 // What the kernel tests share: inputs, a launch that collects one value a thread, and the comparison.
 #pragma once
 
+#include "support/setting.h"
+
 #include <amp.h>
 #include <gtest/gtest.h>
 

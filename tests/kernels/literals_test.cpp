@@ -29,6 +29,7 @@ void expectCases(const Function& function) {
 }
 
 TEST(Literals, AreDivided) {
+  const DeliberateFaults deliberate("division");
   expectCases([](array_view<Case> cases, int count) restrict(amp) {
     CHECK(1 / 0, -1);
     CHECK(0 / 0, -1);
@@ -81,6 +82,7 @@ TEST(Literals, AreConverted) {
 }
 
 TEST(Literals, AreRightOperandsOfRunTimeValues) {
+  const DeliberateFaults deliberate("division");
   const int nine = static_cast<int>(randomWords(9).size());
   expectCases([=](array_view<Case> cases, int count) restrict(amp) {
     CHECK(nine / 0, -1);
@@ -112,6 +114,7 @@ TEST(Literals, InitialiseVariablesAndDecideBranches) {
 }
 
 TEST(Literals, IndexOutsideAPrivateArray) {
+  const DeliberateFaults deliberate("range");
   expectCases([](array_view<Case> cases, int count) restrict(amp) {
     int values[2] = {1, 2};
     const int table[2] = {3, 4};

@@ -45,6 +45,7 @@ TEST(Coherence, ConstructionCopiesNothing) {
 }
 
 TEST(Coherence, ValidDataIsNotSentAgain) {
+  const DeliberateFaults deliberate("stale");
   SKIP_WITHOUT_SEPARATE_MEMORY();
   Ints values = {1, 2};
   const array_view<const int> view(values);
@@ -102,6 +103,7 @@ TEST(Coherence, SynchronizeForWritingDropsOtherCopies) {
 }
 
 TEST(Coherence, SynchronizeToSendsDataAhead) {
+  const DeliberateFaults deliberate("stale");
   SKIP_WITHOUT_SEPARATE_MEMORY();
   Ints values = {1, 2, 3, 4};
   const array_view<int> view(values);

@@ -178,7 +178,8 @@ TEST(Reinterpret, StartsAtAnyElementAndKeepsConstness) {
   parallel_for_each(
       triples.extent, [=](index<1> i) restrict(amp) {
         triples[i].b = -triples.section(i).reinterpret_as<int>()[2];
-        view.section(1, 3).reinterpret_as<Triple>()[0].c = 100;
+        if (i[0] == 0)
+          view.section(1, 3).reinterpret_as<Triple>()[0].c = 100;
       });
   EXPECT_EQ(contentsOf(view), (Ints{0, 1, 2, 100, 4, -6, 6, 7, -9, 9, 10, 11}));
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/containers.h"
+#include "support/setting.h"
 
 #include <gtest/gtest.h>
 

@@ -127,6 +127,7 @@ TEST(AutoSelection, IsTheDefaultViewForAllButLaunches) {
 }
 
 TEST(SynchronizeTo, ForWritingLeavesTheOnlyCopyThere) {
+  const DeliberateFaults deliberate("stale");
   SKIP_WITHOUT_SEPARATE_MEMORY();
   for (const access_type type : {access_type_none, access_type_read, access_type_read_write}) {
     Ints values = {1, 2};

@@ -148,8 +148,8 @@ reamp_queue* gpuQueue(int ordinal) {
 }
 
 Kernel::Kernel(image::CpuEntry entry, ThreadFunction thread, const std::vector<Use>& views,
-               uint32_t closureSize, uint32_t rank)
-    : entries{entry} {
+               uint32_t closureSize, uint32_t rank, image::checked::Entry checkedEntry)
+    : entries{entry, reinterpret_cast<image::CpuEntry>(reinterpret_cast<void (*)()>(checkedEntry))} {
   image.file = "test.cpp";
   image.line = 7;
   image.rank = rank;
@@ -166,6 +166,7 @@ Kernel::Kernel(image::CpuEntry entry, ThreadFunction thread, const std::vector<U
   using enum image::Target;
   for (image::Target target : {Checked, Sse2, Avx2, Avx512, Neon, Ptx})
     image.codes.emplace_back().target = target;
+  image.codes.front().nativeIndex = 1;
   image.codes.back().program = std::to_string(reinterpret_cast<uintptr_t>(thread));
   image.codes.back().entry = std::to_string(image.argumentSize);
 }

@@ -1,6 +1,7 @@
 // Views and kernels built by hand, so that the runtime is tested without the compiler.
 #pragma once
 
+#include "image/checked_abi.h"
 #include "image/kernel_image.h"
 #include "image/launch_abi.h"
 #include "mock_cuda.h"
@@ -75,11 +76,14 @@ public:
           for (uint32_t x = work->begin[0]; x < work->end[0]; ++x)
             Thread(static_cast<const char*>(arguments), x, y, z);
     };
-    return {entry, Thread, views, closureSize, rank};
+    auto checkedEntry = [](const image::checked::Thread* own) {
+      Thread(own->arguments, own->global[0], own->global[1], own->global[2]);
+    };
+    return {entry, Thread, views, closureSize, rank, checkedEntry};
   }
 
   Kernel(image::CpuEntry entry, ThreadFunction thread, const std::vector<Use>& views, uint32_t closureSize,
-         uint32_t rank);
+         uint32_t rank, image::checked::Entry checkedEntry = nullptr);
 
   static constexpr uint32_t kDomainOffset = 512;
   static constexpr uint32_t kClosureOffset = 1024;

@@ -113,7 +113,7 @@ Kernel markingKernel() {
     fast.target = target;
     fast.assumptions = image::DistinctSlots;
     fast.cell = {8, 2, 1};
-    fast.nativeIndex = 1;
+    fast.nativeIndex = kernel.entries.size() - 1;
     kernel.image.codes.insert(kernel.image.codes.begin(), fast);
   }
   return kernel;

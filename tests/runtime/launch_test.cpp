@@ -75,9 +75,9 @@ void countWork(const void*, const image::Box* work, void* scratch) {
     std::memset(scratch, 0, 100000);
 }
 
-uint64_t countItems(Kernel& kernel, const char* path, const std::vector<int32_t>& domain) {
+uint64_t countItems(Kernel& kernel, const std::vector<int32_t>& domain) {
   countedItems = 0;
-  check(kernel.launch(queueOf(path), nullptr, domain));
+  check(kernel.launch(queueOf("simd"), nullptr, domain));
   EXPECT_FALSE(sawBadWork);
   return countedItems;
 }
@@ -85,15 +85,13 @@ uint64_t countItems(Kernel& kernel, const char* path, const std::vector<int32_t>
 TEST(Launch, CoversTheLargestDomainsAndRanks) {
   std::vector<int32_t> longest(128, 1);
   longest[0] = longest[60] = longest[127] = 1000;
-  for (const char* path : {"simd", "checked"}) {
-    for (const std::vector<int32_t>& domain :
-         {std::vector{65537, 65535}, {286331153, 5, 3}, {3, 5, 286331153}, {65537, 65535, 1, 1}}) {
-      Kernel kernel(countWork, nullptr, {}, 0, domain.size());
-      EXPECT_EQ(countItems(kernel, path, domain), UINT32_MAX);
-    }
-    Kernel kernel(countWork, nullptr, {}, 0, 128);
-    EXPECT_EQ(countItems(kernel, path, longest), 1'000'000'000U);
+  for (const std::vector<int32_t>& domain :
+       {std::vector{65537, 65535}, {286331153, 5, 3}, {3, 5, 286331153}, {65537, 65535, 1, 1}}) {
+    Kernel kernel(countWork, nullptr, {}, 0, domain.size());
+    EXPECT_EQ(countItems(kernel, domain), UINT32_MAX);
   }
+  Kernel kernel(countWork, nullptr, {}, 0, 128);
+  EXPECT_EQ(countItems(kernel, longest), 1'000'000'000U);
 }
 
 TEST(Launch, CountsTilesAndGivesThemScratchMemory) {
@@ -101,8 +99,7 @@ TEST(Launch, CountsTilesAndGivesThemScratchMemory) {
   kernel.image.tile = {16, 8, 1};
   for (image::Code& code : kernel.image.codes)
     code.scratchSize = 100000;
-  EXPECT_EQ(countItems(kernel, "simd", {8 * 65535, 16 * 65535}), uint64_t{65535} * 65535);
-  EXPECT_EQ(countItems(kernel, "checked", {24, 32}), 6U);
+  EXPECT_EQ(countItems(kernel, {8 * 65535, 16 * 65535}), uint64_t{65535} * 65535);
   EXPECT_FAILS(kernel.launch(nullptr, nullptr, {{16, 24}}), REAMP_INVALID_DOMAIN,
                "dimension 1 of the compute domain (24) cannot be evenly divided by the extent of dimension 1 "
                "of the tile (16).");

@@ -353,6 +353,11 @@ Result cuEventSynchronize(EventHandle event) {
   return await(*event->commands, event->position);
 }
 
+// Each command takes a millisecond.
+Result cuEventElapsedTime(float* milliseconds, EventHandle earlier, EventHandle later) {
+  return call([&] { *milliseconds = static_cast<float>(later->position - earlier->position); });
+}
+
 Result cuModuleLoadDataEx(ModuleHandle* module, const void* text, unsigned count, JitOption* options,
                           void** values) {
   return call([&] {

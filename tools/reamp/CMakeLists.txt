@@ -1,4 +1,4 @@
-add_executable(reamp_tool main.cpp build.cpp clangd.cpp devices.cpp)
+add_executable(reamp_tool main.cpp clangd.cpp devices.cpp helpers.cpp)
 reamp_compile_together(reamp_tool)
 target_include_directories(reamp_tool PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(reamp_tool PRIVATE reamp)

@@ -20,6 +20,7 @@ struct Command {
   std::string_view options;
   std::string_view help;
   void (*run)(Arguments arguments);
+  bool hasOwnHelp = false;
 };
 
 inline std::filesystem::path installationPrefix() {
@@ -29,5 +30,7 @@ inline std::filesystem::path installationPrefix() {
 void buildProject(Arguments arguments);
 void printClangdSettings(Arguments arguments);
 void listDevices(Arguments arguments);
+void debugProgram(Arguments arguments);
+void profileProgram(Arguments arguments);
 
 } // namespace reamp::tool

@@ -12,7 +12,8 @@ using namespace reamp::tool;
 
 const Command kCommands[] = {
     {"build", "FILE [OPTION...]",
-     "Build a Visual Studio solution or project. 'reamp build --help' lists the options.", buildProject},
+     "Build a Visual Studio solution or project. 'reamp build --help' lists the options.", buildProject,
+     true},
     {"clangd", "[--msvc]",
      "Print the settings with which clangd reads C++ AMP, for a file named .clangd.\n"
      "    --msvc is for Visual C++ code.",
@@ -21,6 +22,12 @@ const Command kCommands[] = {
      "List the devices, and say why any driver is not usable.\n"
      "    --paths prints only the path of each device that runs kernels, one a line.",
      listDevices},
+    {"gdb", "[GDB-OPTION...] PROGRAM",
+     "Start gdb, with kernels on the device 'checked', a stop at each fault, and printers for AMP's types.",
+     debugProgram, true},
+    {"profile", "[OPTION...] -- PROGRAM [ARGUMENT...]",
+     "Run a program, and say where its time goes. 'reamp profile --help' lists the options.", profileProgram,
+     true},
 };
 
 void printUsage(std::ostream& out) {
@@ -34,14 +41,14 @@ void printUsage(std::ostream& out) {
 void run(Arguments arguments) {
   if (arguments.empty())
     throw UsageError("a command is missing");
-  if (arguments.front() == "-h" ||
-      (arguments.front() != "build" && std::ranges::count(arguments, "--help") != 0))
+  const Command* command = std::ranges::find(kCommands, arguments.front(), &Command::name);
+  const bool hasOwnHelp = command != std::end(kCommands) && command->hasOwnHelp;
+  if (arguments.front() == "-h" || (!hasOwnHelp && std::ranges::count(arguments, "--help") != 0))
     return printUsage(std::cout);
   if (arguments.front() == "--version") {
     std::cout << "reamp " << reamp_release() << '\n';
     return;
   }
-  const Command* command = std::ranges::find(kCommands, arguments.front(), &Command::name);
   if (command == std::end(kCommands))
     throw UsageError("there is no command '" + std::string(arguments.front()) + "'");
   command->run(arguments.subspan(1));

@@ -107,7 +107,7 @@ public:
       : x_(x), is_defined_(format::is_finite(x) && !format::is_nan(y) && !format::is_zero(y)) {
     const int gap = format::is_finite(y) ? format::scale(x) - format::scale(y) : -2;
     // A divisor that is four times the larger has the effect of any larger one.
-    divisor_ = format::significand(y) << (gap < -1 ? 2 : gap < 0 ? 1 : 0);
+    divisor_ = (is_defined_ ? format::significand(y) : 1) << (gap < -1 ? 2 : gap < 0 ? 1 : 0);
     scale_ = format::scale(gap < 0 ? x : y);
     rest_ = static_cast<int>(format::significand(x));
     int left = gap < 0 ? 0 : gap;

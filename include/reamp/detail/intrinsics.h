@@ -41,6 +41,10 @@ unsigned __reamp_text(const char* literal) restrict(amp);
 unsigned __reamp_call_site() restrict(amp);
 void __reamp_end_thread() restrict(amp);
 
+// These tell the checked device of an index. The first returns `element`, and each has `rank` numbers.
+void* __reamp_element(const void* element, const void* index, const int* extent, int rank) restrict(amp);
+void __reamp_projection(const void* origin, int row, int rows) restrict(amp);
+
 // Approximations: one instruction on a GPU, a short polynomial on a CPU.
 float __reamp_native_sin(float x) restrict(amp);
 float __reamp_native_cos(float x) restrict(amp);

@@ -2,6 +2,7 @@
 // in a kernel. The bytes are those that reamp/abi.h describes.
 #pragma once
 
+#include <reamp/detail/intrinsics.h>
 #include <reamp/detail/shape_checks.h>
 #include <reamp/detail/status.h>
 #include <reamp/extent.h>
@@ -91,13 +92,20 @@ struct window {
 
   template <class T>
   T& element(const index<N>& point, bool) const restrict(amp) {
-    return reinterpret_cast<T*>(origin())[position(point)];
+    return *static_cast<T*>(
+        __reamp_element(reinterpret_cast<T*>(origin()) + position(point), &point, shape, N));
   }
 
-  void allocate_host() const restrict(amp) {}
-  void allocate_host() const restrict(cpu) {
+  template <class T>
+  T& unfetched_element(const index<N>& point) const restrict(amp) {
+    return element<T>(point, false);
+  }
+
+  template <class T>
+  T& unfetched_element(const index<N>& point) const restrict(cpu) {
     if (!__atomic_load_n(&reamp_source_get_head(head.source)->host_data, __ATOMIC_ACQUIRE))
       check(reamp_source_allocate_host(head.source));
+    return reinterpret_cast<T*>(origin())[position(point)];
   }
 
   void retain() const restrict(cpu) { reamp_source_retain(head.source); }
@@ -199,7 +207,9 @@ struct window {
   void advance_origin(std::uint64_t bytes) restrict(cpu) { head.origin.offset += bytes; }
   void advance_origin(std::uint64_t bytes) restrict(amp) { head.origin.pointer += bytes; }
 
-  void begin_projection(int, std::size_t, bool, bool) const restrict(amp) {}
+  void begin_projection(int row, std::size_t, bool, bool) const restrict(amp) {
+    __reamp_projection(origin(), row, shape[0]);
+  }
   REAMP_DETAIL_INLINE void begin_projection(int row, std::size_t element_size, bool writes,
                                             bool of_array) const restrict(cpu) {
     if (static_cast<unsigned>(row) >= static_cast<unsigned>(shape[0]))

@@ -127,6 +127,8 @@ bool takeOwnOption(StringRef argument, CommandLine& command) {
     command.language.allIntegers = true;
   else if (argument.consume_front("-finput-charset="))
     command.language.codePage = checkedEncoding(argument.str());
+  else if (argument == "--reamp-remarks")
+    command.backend.wantsRemarks = true;
   else if (argument == "--reamp-verify")
     command.backend.verify = true;
   else if (argument.consume_front("--reamp-targets="))
@@ -218,6 +220,7 @@ std::string helpText() {
          "                          " +
          llvm::join(targetNames(), ", ") +
          "\n"
+         "  --reamp-remarks         Say which accesses of a kernel are slow, and why\n"
          "  --reamp-dump=FOLDER     Write each kernel there after each stage of the compiler\n"
          "  --reamp-verify          Check each kernel after each stage of the compiler\n"
          "  --reamp-instead-of CXX  Ignore CXX, so that reamp++ can be a build's compiler launcher\n"

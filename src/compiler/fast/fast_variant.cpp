@@ -113,7 +113,6 @@ std::optional<InteriorKernel> specialiseForInterior(const KernelForm& kernel) {
       kernel.entry->getInstructionCount() > kLargestFastKernel)
     return std::nullopt;
   KernelForm interior = kernel.clone();
-  StripDebugInfo(*interior.module);
   Function& entry = *interior.entry;
   image::InteriorRules& rules = interior.image.interior;
   markInvariantLoads(interior);

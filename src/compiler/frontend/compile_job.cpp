@@ -186,6 +186,7 @@ BackendOptions backendOptionsFor(const clang::CompilerInvocation& invocation, Ba
   options.hostTriple = invocation.getTargetOpts().Triple;
   options.fuseMultiplyAdd =
       invocation.getLangOpts().getDefaultFPContractMode() != clang::LangOptions::FPM_Off;
+  options.keepsDebugInfo = invocation.getCodeGenOpts().getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
   return options;
 }
 

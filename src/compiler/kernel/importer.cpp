@@ -43,6 +43,8 @@ Value* Importer::materialize(Value* value) {
                                        linkage, nullptr, variable->getName(), nullptr,
                                        GlobalValue::NotThreadLocal, variable->getAddressSpace());
     created->setAlignment(variable->getAlign());
+    if (describesVariables_)
+      created->copyMetadata(variable, 0);
     copy = created;
   } else {
     auto* function = cast<Function>(original);
@@ -67,7 +69,10 @@ void Importer::copyBody(Function& from, Function& to) {
   for (BasicBlock& block : from)
     copies_[&block] = CloneBasicBlock(&block, copies_, "", &to);
   for (Instruction& instruction : instructions(to)) {
-    instruction.dropDbgRecords();
+    if (!describesVariables_)
+      instruction.dropDbgRecords();
+    RemapDbgRecordRange(&destination_, instruction.getDbgRecordRange(), copies_, kShareMetadata, nullptr,
+                        this);
     RemapInstruction(&instruction, copies_, kShareMetadata, nullptr, this);
   }
 }

@@ -13,10 +13,11 @@ namespace reamp::compiler {
 
 /// Copies functions, with all that they reach, into another module of the same context. LLVM's CloneModule
 /// and Linker visit the whole source module, which would make a file of many kernels cost quadratic time.
-/// Source locations are shared with the original, and descriptions of variables are dropped.
+/// Debug information is shared with the original.
 class Importer final : private llvm::ValueMaterializer {
 public:
-  explicit Importer(llvm::Module& destination) : destination_(destination) {}
+  explicit Importer(llvm::Module& destination, bool describesVariables = false)
+      : destination_(destination), describesVariables_(describesVariables) {}
 
   llvm::Function* import(const llvm::Function& function);
 
@@ -25,6 +26,7 @@ private:
   void copyBody(llvm::Function& from, llvm::Function& to);
 
   llvm::Module& destination_;
+  bool describesVariables_;
   llvm::ValueToValueMapTy copies_;
   std::vector<std::pair<llvm::GlobalValue*, llvm::GlobalValue*>> unfilled_;
 };

@@ -1,10 +1,10 @@
 #include "compiler/kernel/kernel_form.h"
 
+#include "compiler/kernel/importer.h"
 #include "compiler/kernel/intrinsics.h"
 
-#include "compiler/kernel/importer.h"
-
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 
 namespace reamp::compiler {
 
@@ -30,6 +30,34 @@ bool KernelForm::splitWideAccesses(RootKind kind) {
 
 std::vector<llvm::Function*> KernelForm::functions() const {
   return definedFunctions(*module);
+}
+
+bool isLibraryFile(llvm::StringRef path) {
+  return path.contains("include/reamp/");
+}
+
+/// Under -g, Clang moves what a path shares with the working folder into a field of its own.
+static std::string pathOf(const llvm::DILocation& location) {
+  const llvm::DICompileUnit* unit = location.getScope()->getSubprogram()->getUnit();
+  const llvm::StringRef folder = location.getDirectory();
+  const bool isWhole =
+      folder.empty() || location.getFilename().starts_with("/") || !unit || folder == unit->getDirectory();
+  return (isWhole ? "" : folder.rtrim('/').str() + "/") + location.getFilename().str();
+}
+
+SourcePosition usersPosition(const llvm::Instruction* instruction, const KernelSource& source) {
+  for (const llvm::DILocation* location = instruction ? instruction->getDebugLoc().get() : nullptr; location;
+       location = location->getInlinedAt())
+    if (location->getLine() != 0 && !isLibraryFile(location->getFilename()))
+      return {pathOf(*location), location->getLine(), location->getColumn()};
+  return source.position;
+}
+
+uint32_t textNumber(image::KernelImage& image, llvm::StringRef text) {
+  auto place = llvm::find(image.texts, text);
+  if (place == image.texts.end())
+    place = image.texts.emplace(place, text);
+  return place - image.texts.begin();
 }
 
 std::string symbolStem(const image::KernelImage& image) {

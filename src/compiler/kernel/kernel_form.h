@@ -57,6 +57,14 @@ struct KernelForm {
 /// Hears of each finished step of a kernel's compilation, to check or dump its result.
 using StageObserver = std::function<void(std::string_view stage, const llvm::Module&)>;
 
+bool isLibraryFile(llvm::StringRef path);
+
+/// The user's line nearest to an instruction, or the kernel's own if that is null or has none.
+SourcePosition usersPosition(const llvm::Instruction* instruction, const KernelSource& source);
+
+/// Adds the text to KernelImage::texts if it is new.
+uint32_t textNumber(image::KernelImage& image, llvm::StringRef text);
+
 /// An identifier by which profilers and drivers show a kernel.
 std::string symbolStem(const image::KernelImage& image);
 

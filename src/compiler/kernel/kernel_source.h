@@ -52,9 +52,9 @@ struct Remark {
   std::string message;
 };
 
-/// A fault in the user's kernel that only shows in the whole call graph, or a target's refusal.
+/// A fault in the user's kernel that only shows in the whole call graph, a target's refusal, or advice.
 struct KernelDiagnostic {
-  enum class Severity { Warning, Error };
+  enum class Severity { Remark, Warning, Error };
 
   Severity severity = Severity::Error;
   Remark finding;

@@ -18,7 +18,8 @@ constexpr uint64_t kRecordVersion = 1;
 /// The one list of the fields, in their stored order. `Archive` reads or writes each.
 template <class Archive, class Record>
 void transferRecord(Archive& archive, Record& record) {
-  archive(record.options.hostTriple, record.options.fuseMultiplyAdd, record.keepsDebugInfo, record.bitcode);
+  archive(record.options.hostTriple, record.options.fuseMultiplyAdd, record.options.keepsDebugInfo,
+          record.bitcode);
   archive.list(record.options.targets, [&](auto& target) { archive(target); });
   archive.list(record.kernels, [&](auto& kernel) {
     archive(kernel.entry, kernel.symbol, kernel.name, kernel.position.file, kernel.position.line,

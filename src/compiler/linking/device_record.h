@@ -11,8 +11,7 @@ namespace reamp::compiler {
 constexpr llvm::StringRef kDeviceSection = ".reamp.device";
 
 struct DeviceRecord {
-  BackendOptions options; ///< Without `verify` and `dumpFolder`.
-  bool keepsDebugInfo = false;
+  BackendOptions options;            ///< Without `wantsRemarks`, `verify` and `dumpFolder`.
   std::vector<KernelSource> kernels; ///< Those that wait for the link.
   std::string bitcode;               ///< The device module.
 };

@@ -50,7 +50,7 @@ std::unique_ptr<Module> loadDeviceModule(const LinkedRecord& source, LLVMContext
 }
 
 std::string objectCodeOf(Module& module, const DeviceRecord& record) {
-  if (!record.keepsDebugInfo)
+  if (!record.options.keepsDebugInfo)
     StripDebugInfo(module);
   else if (module.getModuleFlag("Debug Info Version") == nullptr)
     module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);

@@ -39,6 +39,8 @@ public:
       return emitOp(builder_, name == "barrier" && image_.isTiled() ? Op::Barrier : Op::Fence,
                     call_.getType(), fences ? fences->getZExtValue() : FenceTile | FenceGlobal);
     }
+    if (name == "element" || name == "projection")
+      return call_.getArgOperand(0);
     if (auto kind = positionIn(kAtomics, "atomic_", name))
       return emitHiddenAtomic(builder_, static_cast<AtomicKind>(*kind), call_.getArgOperand(0),
                               call_.getArgOperand(1),

@@ -12,7 +12,6 @@ namespace {
 
 constexpr StringLiteral kTextName = "__reamp_text";
 constexpr StringLiteral kCallSiteName = "__reamp_call_site";
-constexpr StringLiteral kEndThreadName = "__reamp_end_thread";
 
 SmallVector<CallInst*> callsOf(Function& function, StringRef name) {
   SmallVector<CallInst*> calls;
@@ -23,10 +22,7 @@ SmallVector<CallInst*> callsOf(Function& function, StringRef name) {
 }
 
 void replaceByText(CallInst* call, StringRef text, image::KernelImage& image) {
-  auto place = find(image.texts, text);
-  if (place == image.texts.end())
-    place = image.texts.emplace(place, text);
-  replaceInstruction(call, ConstantInt::get(call->getType(), place - image.texts.begin()));
+  replaceInstruction(call, ConstantInt::get(call->getType(), textNumber(image, text)));
 }
 
 } // namespace

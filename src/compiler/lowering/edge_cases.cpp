@@ -95,14 +95,6 @@ Value* define(Instruction& instruction, bool fuseMultiplyAdd) {
   }
 }
 
-/// Nothing in a kernel throws, so cleanups never run.
-void removeUnwinding(Function& function) {
-  for (BasicBlock& block : function)
-    if (auto* invoke = dyn_cast<InvokeInst>(block.getTerminator()))
-      changeToCall(invoke);
-  EliminateUnreachableBlocks(function);
-}
-
 } // namespace
 
 void withdrawPromises(Function& function, bool mayFuse) {
@@ -144,12 +136,20 @@ void zeroUndefinedValues(Function& function) {
         operand = Constant::getNullValue(operand->getType());
 }
 
+void removeUnwinding(Lowering& lowering) {
+  for (Function* function : lowering.kernel.functions()) {
+    for (BasicBlock& block : *function)
+      if (auto* invoke = dyn_cast<InvokeInst>(block.getTerminator()))
+        changeToCall(invoke);
+    EliminateUnreachableBlocks(*function);
+  }
+}
+
 void defineEdgeCases(Lowering& lowering) {
   for (Function* function : lowering.kernel.functions()) {
     withdrawPromises(*function, lowering.fuseMultiplyAdd);
     returnInsteadOfUnreachable(*function);
     zeroUndefinedValues(*function);
-    removeUnwinding(*function);
     for (Instruction& instruction : make_early_inc_range(instructions(*function)))
       if (Value* defined = define(instruction, lowering.fuseMultiplyAdd))
         replaceInstruction(&instruction, defined);

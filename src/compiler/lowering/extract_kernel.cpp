@@ -58,13 +58,13 @@ Function* createEntry(Module& module, Function& body, const image::KernelImage& 
 
 } // namespace
 
-KernelForm extractKernel(const Module& device, const KernelSource& source) {
+KernelForm extractKernel(const Module& device, const KernelSource& source, bool describesVariables) {
   KernelForm kernel;
   kernel.module = std::make_unique<Module>(source.name, device.getContext());
   kernel.module->setTargetTriple(device.getTargetTriple());
   // Without 16 among the native widths, the optimiser does not narrow arithmetic below 32 bits.
   kernel.module->setDataLayout("e-i64:64-i128:128-v16:16-v32:32-n32:64");
-  Function* body = Importer(*kernel.module).import(*device.getFunction(source.entry));
+  Function* body = Importer(*kernel.module, describesVariables).import(*device.getFunction(source.entry));
 
   kernel.image = layOutArguments(source, kernel.module->getFunction(kMessageLogName) != nullptr);
   kernel.roots = {{RootKind::Null, "null", 0, ""},

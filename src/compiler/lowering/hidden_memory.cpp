@@ -205,6 +205,16 @@ Value* emitHiddenAtomic(IRBuilderBase& builder, AtomicKind kind, Value* pointer,
                      expected ? expected : builder.getInt32(0)});
 }
 
+Value* emitHiddenLoad(IRBuilderBase& builder, Type* type, Value* pointer) {
+  return emitHidden(builder, HiddenOp::Load, type,
+                    {pointer, builder.getInt32(type->getScalarSizeInBits() / 8)});
+}
+
+void emitHiddenStore(IRBuilderBase& builder, Value* pointer, Value* value) {
+  emitHidden(builder, HiddenOp::Store, builder.getVoidTy(),
+             {pointer, value, builder.getInt32(value->getType()->getScalarSizeInBits() / 8)});
+}
+
 Value* emitHiddenSlot(IRBuilderBase& builder, unsigned slot) {
   return emitHidden(builder, HiddenOp::Slot, builder.getPtrTy(), builder.getInt32(slot));
 }

@@ -24,6 +24,10 @@ HiddenOp hiddenOpOf(const llvm::Value* value);
 llvm::Value* emitHiddenAtomic(llvm::IRBuilderBase& builder, AtomicKind kind, llvm::Value* pointer,
                               llvm::Value* value, llvm::Value* expected);
 
+/// For a value that is aligned to its size.
+llvm::Value* emitHiddenLoad(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* pointer);
+void emitHiddenStore(llvm::IRBuilderBase& builder, llvm::Value* pointer, llvm::Value* value);
+
 llvm::Value* emitHiddenSlot(llvm::IRBuilderBase& builder, unsigned slot);
 
 /// Routes the source's comparisons and differences of pointers through HiddenOp::Address.

@@ -37,24 +37,6 @@ void collectCalleesFirst(Function& function, SetVector<Function*>& order) {
   order.insert(&function);
 }
 
-void flatten(Function& function) {
-  // The last call goes first, so that splitting a block moves only what has not been moved before.
-  for (SmallVector<CallBase*> pending = inlinableCalls(function); !pending.empty();) {
-    CallBase* call = pending.pop_back_val();
-    Function* callee = call->getCalledFunction();
-    if (callee->isDeclaration() || callee->hasFnAttribute(Attribute::NoInline))
-      continue;
-    InlineFunctionInfo inlined;
-    InlineFunction(*call, inlined, false, nullptr, false);
-    append_range(pending, inlined.InlinedCallSites);
-  }
-}
-
-bool hasScalarSignature(const Function& function) {
-  return all_of(function.getFunctionType()->subtypes(),
-                [](const Type* type) { return type->isIntegerTy() || type->isFloatingPointTy(); });
-}
-
 bool isPure(const Instruction& instruction) {
   if (hiddenOpOf(&instruction) == HiddenOp::Load) {
     auto* table = dyn_cast<GlobalVariable>(getUnderlyingObject(instruction.getOperand(0)));
@@ -78,18 +60,41 @@ uint64_t tryToKeep(Lowering& lowering, Function& function) {
   return 1;
 }
 
-void eraseUnusedFunctions(KernelForm& kernel, ArrayRef<Function*> calleesFirst) {
-  for (Function* function : reverse(calleesFirst))
+void eraseUnusedFunctions(KernelForm& kernel, ArrayRef<Function*> order) {
+  for (Function* function : reverse(order))
     if (function != kernel.entry && function->use_empty())
       function->eraseFromParent();
 }
 
 } // namespace
 
+void flatten(Function& function) {
+  // The last call goes first, so that splitting a block moves only what has not been moved before.
+  for (SmallVector<CallBase*> pending = inlinableCalls(function); !pending.empty();) {
+    CallBase* call = pending.pop_back_val();
+    Function* callee = call->getCalledFunction();
+    if (callee->isDeclaration() || callee->hasFnAttribute(Attribute::NoInline))
+      continue;
+    InlineFunctionInfo inlined;
+    InlineFunction(*call, inlined, false, nullptr, false);
+    append_range(pending, inlined.InlinedCallSites);
+  }
+}
+
+bool hasScalarSignature(const Function& function) {
+  return all_of(function.getFunctionType()->subtypes(),
+                [](const Type* type) { return type->isIntegerTy() || type->isFloatingPointTy(); });
+}
+
+std::vector<Function*> calleesFirst(Function& function) {
+  SetVector<Function*> order;
+  collectCalleesFirst(function, order);
+  return {order.begin(), order.end()};
+}
+
 void inlineCalls(Lowering& lowering) {
   Function& entry = *lowering.kernel.entry;
-  SetVector<Function*> order;
-  collectCalleesFirst(entry, order);
+  const std::vector<Function*> order = calleesFirst(entry);
 
   DenseMap<Function*, uint64_t> copies{{&entry, 1}};
   for (Function* function : reverse(order)) {
@@ -113,7 +118,7 @@ void inlineCalls(Lowering& lowering) {
   }
 
   flatten(entry);
-  eraseUnusedFunctions(lowering.kernel, order.getArrayRef());
+  eraseUnusedFunctions(lowering.kernel, order);
 }
 
 } // namespace reamp::compiler

@@ -18,11 +18,20 @@ struct Step {
 };
 
 constexpr Step kSteps[] = {
-    {"edge-cases", defineEdgeCases}, // before any optimisation, which would exploit them
-    {"math", linkMathLibrary},       {"builtins", lowerBuiltins},        {"call-graph", checkCallGraph},
-    {"inlined", inlineCalls},        {"messages", lowerMessages},        {"simplified", simplifyKernel},
-    {"roots", resolveRoots},         {"bounds", boundAccesses},          {"scalars", finishScalarCode},
-    {"marks", describeKernel},       {"kernel-form", requireKernelForm},
+    {"unwinding", removeUnwinding},
+    {"edge-cases", defineEdgeCases}, // before any optimisation, which would
+                                     // exploit them
+    {"math", linkMathLibrary},
+    {"builtins", lowerBuiltins},
+    {"call-graph", checkCallGraph},
+    {"inlined", inlineCalls},
+    {"messages", lowerMessages},
+    {"simplified", simplifyKernel},
+    {"roots", resolveRoots},
+    {"bounds", boundAccesses},
+    {"scalars", finishScalarCode},
+    {"marks", describeKernel},
+    {"kernel-form", requireKernelForm},
 };
 
 } // namespace

@@ -1,19 +1,10 @@
 #include "compiler/lowering/lowering.h"
 
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 
 using namespace llvm;
 
 namespace reamp::compiler {
-
-SourcePosition Lowering::positionOf(const Instruction* instruction) const {
-  for (const DILocation* location = instruction ? instruction->getDebugLoc().get() : nullptr; location;
-       location = location->getInlinedAt())
-    if (location->getLine() != 0 && !location->getFilename().contains("include/reamp/"))
-      return {location->getFilename().str(), location->getLine(), location->getColumn()};
-  return source.position;
-}
 
 void Lowering::error(const Instruction* where, Message message, MessageArguments arguments,
                      std::vector<Remark> notes) {

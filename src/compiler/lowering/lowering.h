@@ -10,6 +10,7 @@ class MathLibrary;
 /// The global that stands for the argument block until pointers are resolved.
 constexpr llvm::StringLiteral kArgumentsName = "reamp.arguments";
 constexpr llvm::StringLiteral kMessageLogName = "__reamp_message_log";
+constexpr llvm::StringLiteral kEndThreadName = "__reamp_end_thread";
 constexpr unsigned kTileAddressSpace = 3;
 
 /// One kernel on its way to kernel form.
@@ -21,8 +22,9 @@ struct Lowering {
   KernelForm kernel;
   bool failed = false;
 
-  /// The user's line nearest to an instruction, or the kernel's own if that is null or has none.
-  SourcePosition positionOf(const llvm::Instruction* instruction) const;
+  SourcePosition positionOf(const llvm::Instruction* instruction) const {
+    return usersPosition(instruction, source);
+  }
 
   /// Only the first of these counts.
   void error(const llvm::Instruction* where, Message message, MessageArguments arguments = {},

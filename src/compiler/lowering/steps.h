@@ -7,7 +7,11 @@ namespace reamp::compiler {
 
 /// Copies a kernel into a module of its own, lays out its argument block, and gives it an entry without
 /// parameters.
-KernelForm extractKernel(const llvm::Module& device, const KernelSource& source);
+KernelForm extractKernel(const llvm::Module& device, const KernelSource& source,
+                         bool describesVariables = false);
+
+/// Nothing in a kernel throws, so cleanups never run.
+void removeUnwinding(Lowering& lowering);
 
 /// Gives Direct3D's meaning to what C++ leaves undefined, and withdraws Clang's promises that it never
 /// happens.
@@ -28,6 +32,15 @@ void checkCallGraph(Lowering& lowering);
 /// Inlines everything but large pure functions of scalars that are called often. Those would cost far more
 /// time in code generation than they save at run time.
 void inlineCalls(Lowering& lowering);
+
+/// Inlines all calls but those of functions that are marked `noinline`.
+void flatten(llvm::Function& function);
+
+/// The function and those that `flatten` would inline into it.
+std::vector<llvm::Function*> calleesFirst(llvm::Function& function);
+
+/// Whether it takes and gives only numbers.
+bool hasScalarSignature(const llvm::Function& function);
 
 /// Gives the debug functions their log and the numbers of their texts, and lets them end the thread. Only now
 /// do they know the user's line.

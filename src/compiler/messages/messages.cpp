@@ -7,6 +7,7 @@ const MessageRow& rowOf(Message message) {
 #define REAMP_ERROR(name, number, text, hint) {MessageLevel::Error, "", number, text, hint},
 #define REAMP_OPTIONAL(name, level, option, number, text, hint)                                              \
   {MessageLevel::level, option, number, text, hint},
+#define REAMP_REMARK(name, text, hint) {MessageLevel::Remark, "", 0, text, hint},
 #define REAMP_NOTE(name, text) {MessageLevel::Note, "", 0, text, ""},
 #include "compiler/messages/messages.def"
   };

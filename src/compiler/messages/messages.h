@@ -10,11 +10,12 @@ namespace reamp::compiler {
 enum class Message {
 #define REAMP_ERROR(name, ...) name,
 #define REAMP_OPTIONAL(name, ...) name,
+#define REAMP_REMARK(name, ...) name,
 #define REAMP_NOTE(name, ...) name,
 #include "compiler/messages/messages.def"
 };
 
-enum class MessageLevel { Note, Warning, Error };
+enum class MessageLevel { Note, Remark, Warning, Error };
 
 struct MessageRow {
   MessageLevel level;

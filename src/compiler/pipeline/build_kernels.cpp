@@ -1,6 +1,8 @@
 #include "compiler/pipeline/build_kernels.h"
 
+#include "compiler/checked/checked_code.h"
 #include "compiler/fast/fast_variant.h"
+#include "compiler/fast/remarks.h"
 #include "compiler/kernel/negated_bounds.h"
 #include "compiler/kernel/passes.h"
 #include "compiler/lowering/lower_kernel.h"
@@ -39,7 +41,9 @@ public:
       log.record("interior", *interior_->kernel.module);
   }
 
-  void define(size_t number) {
+  void define(size_t number, const Module& device, MathLibrary& math) {
+    if (options_.wantsRemarks)
+      append_range(built_.diagnostics, findRemarks(kernel_, interior_ ? &*interior_ : nullptr, source_));
     for (const CpuLevel& level : kCpuLevels) {
       if (level.architecture != built_.module->getTargetTriple().getArch() || !isWanted(level.target))
         continue;
@@ -48,6 +52,9 @@ public:
       addCpuCode(kernel_, level, number);
     }
     addGpuCode();
+    if (isWanted(image::Target::Checked))
+      addCheckedCode({device, source_, math, options_.fuseMultiplyAdd, options_.keepsDebugInfo,
+                      symbolStem(image_) + "." + std::to_string(number) + ".checked"});
     defineDescriptor(*built_.module, source_.symbol, image_, nativeCode_);
   }
 
@@ -69,6 +76,17 @@ private:
     code.scratchSize = cpu.scratchSize;
     markFast(code, variant);
     nativeCode_.push_back(cpu.functions.back());
+  }
+
+  void addCheckedCode(const CheckedRequest& request) {
+    auto [code, functions] = emitCheckedCode(request, image_, *built_.module);
+    warnOfRefusal(code);
+    code.nativeIndex = nativeCode_.size();
+    image_.codes.push_back(std::move(code));
+    if (functions.empty())
+      return;
+    log_.record("checked", functions);
+    nativeCode_.push_back(functions.back());
   }
 
   void addGpuCode() {
@@ -142,7 +160,7 @@ BuiltKernels buildKernels(const Module& device, std::span<const KernelSource> ke
     StageLog log(options, source, number, built.diagnostics);
     if (std::optional<KernelForm> kernel =
             lowerKernel(device, source, math, options.fuseMultiplyAdd, log.observer(), built.diagnostics))
-      CodeBuilder(*kernel, source, options, log, built).define(number);
+      CodeBuilder(*kernel, source, options, log, built).define(number, device, math);
   }
   if (any_of(built.diagnostics,
              [](const KernelDiagnostic& each) { return each.severity == KernelDiagnostic::Severity::Error; }))

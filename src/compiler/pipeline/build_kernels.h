@@ -16,8 +16,10 @@ struct BackendOptions {
   std::string hostTriple;
   std::vector<image::Target> targets; ///< Empty means all that suit the host.
   bool fuseMultiplyAdd = true;        ///< False under -ffp-contract=off.
-  bool verify = false;                ///< Check the IR after each step.
-  std::string dumpFolder;             ///< If set, each stage of each kernel is written there.
+  bool keepsDebugInfo = false;        ///< True under -g.
+  bool wantsRemarks = false;
+  bool verify = false;    ///< Check the IR after each step.
+  std::string dumpFolder; ///< If set, each stage of each kernel is written there.
 };
 
 struct BuiltKernels {

@@ -24,7 +24,10 @@ reamp_status record(reamp_status status, const char* message) noexcept {
 } // namespace
 
 Registry& registry() {
-  static auto* instance = new Registry(builtInDrivers(), hasGpuNode);
+  static auto* instance = [] {
+    trace::start();
+    return new Registry(builtInDrivers(), hasGpuNode);
+  }();
   return *instance;
 }
 

@@ -3,6 +3,7 @@
 
 #include "runtime/core/event.h"
 #include "runtime/core/registry.h"
+#include "runtime/device/deferred_fault.h"
 #include "runtime/support/error.h"
 
 #include <functional>
@@ -27,6 +28,15 @@ reamp_status guarded(const Body& body) noexcept {
   }
 }
 
+/// For a function that waits for kernels, and so reports their faults once it has done its work.
+template <class Body>
+reamp_status waiting(const Body& body) noexcept {
+  return guarded([&] {
+    body();
+    throwDeferredFault();
+  });
+}
+
 /// The object behind a parameter that must not be null.
 template <class Object = void, class Handle>
 auto& required(Handle* handle, const char* name) {
@@ -45,11 +55,14 @@ auto ask(Handle* handle, const char* name, const Question& question) noexcept {
 
 /// Runs `operation(completion)` to its end, or hands its fences to the caller as an event.
 template <class Operation>
-reamp_status perform(reamp_event** event, const Operation& operation) {
+reamp_status perform(trace::Cause cause, reamp_event** event, const Operation& operation) {
   return guarded([&] {
+    const trace::Call call(cause);
     Fences fences = operation(event ? Completion::Later : Completion::Now);
     if (event)
       *event = new Event(std::move(fences));
+    else
+      throwDeferredFault();
   });
 }
 

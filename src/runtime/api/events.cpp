@@ -24,7 +24,7 @@ int reamp_event_wait(reamp_event* event, uint64_t nanoseconds) {
 }
 
 reamp_status reamp_event_get(reamp_event* event) {
-  return guarded([&] { required<Event>(event, "event").get(); });
+  return waiting([&] { required<Event>(event, "event").get(); });
 }
 
 reamp_status reamp_event_then(reamp_event* event, void (*callback)(void*), void* context,

@@ -71,7 +71,10 @@ reamp_status reamp_queue_flush(reamp_queue* queue) {
 }
 
 reamp_status reamp_queue_wait(reamp_queue* queue) {
-  return guarded([&] { inTurn(queue).finish(); });
+  return waiting([&] {
+    const trace::Call call(trace::Cause::Wait);
+    inTurn(queue).finish();
+  });
 }
 
 reamp_status reamp_queue_create_marker(reamp_queue* queue, reamp_event** event) {
@@ -85,6 +88,8 @@ reamp_status reamp_queue_create_marker(reamp_queue* queue, reamp_event** event) 
 reamp_status reamp_launch(reamp_queue* queue, const reamp_kernel* kernel, const void* closure,
                           size_t closureSize, const int32_t* domain, uint32_t rank) {
   return guarded([&] {
+    if (!queue)
+      registry(); // The trace starts with it.
     const auto* bytes = static_cast<const char*>(closure);
     launch({required(kernel, "kernel"),
             {closureSize == 0 ? bytes : &required(bytes, "closure"), closureSize},

@@ -21,11 +21,11 @@ reamp_status update(reamp_view_ref ref, void (Source::*change)(const Layout&)) {
 } // namespace
 
 reamp_status reamp_view_access_host(reamp_view_ref view, int writes) {
-  return guarded([&] { accessOnHost(view, accessFor(writes)); });
+  return waiting([&] { accessOnHost(view, accessFor(writes)); });
 }
 
 reamp_status reamp_array_access_host(reamp_view_ref array, int writes) {
-  return guarded([&] { accessArrayOnHost(array, accessFor(writes)); });
+  return waiting([&] { accessArrayOnHost(array, accessFor(writes)); });
 }
 
 void reamp_view_note_projection(reamp_view_ref parent, int writes) {
@@ -35,7 +35,7 @@ void reamp_view_note_projection(reamp_view_ref parent, int writes) {
 
 reamp_status reamp_view_synchronize(reamp_view_ref view, reamp_queue* queue, reamp_access access,
                                     reamp_event** event) {
-  return perform(event, [&](Completion completion) {
+  return perform(trace::Cause::Synchronize, event, [&](Completion completion) {
     return synchronize(View(view), static_cast<Queue*>(queue), access, completion);
   });
 }
@@ -49,14 +49,16 @@ reamp_status reamp_view_discard(reamp_view_ref view) {
 }
 
 reamp_status reamp_copy(reamp_view_ref from, reamp_view_ref to, reamp_event** event) {
-  return perform(event, [&](Completion completion) { return copy(View(from), View(to), completion); });
+  return perform(trace::Cause::Copy, event,
+                 [&](Completion completion) { return copy(View(from), View(to), completion); });
 }
 
 reamp_status reamp_copy_from_host(const void* from, uint64_t count, reamp_view_ref to, reamp_event** event) {
-  return perform(event,
+  return perform(trace::Cause::Copy, event,
                  [&](Completion completion) { return copyFromHost(from, count, View(to), completion); });
 }
 
 reamp_status reamp_copy_to_host(reamp_view_ref from, void* to, reamp_event** event) {
-  return perform(event, [&](Completion completion) { return copyToHost(View(from), to, completion); });
+  return perform(trace::Cause::Copy, event,
+                 [&](Completion completion) { return copyToHost(View(from), to, completion); });
 }

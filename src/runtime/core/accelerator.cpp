@@ -19,6 +19,7 @@ std::unique_ptr<Device> makeHostMemory() {
   info.supportsDouble = false;
   info.supportsLimitedDouble = false;
   info.defaultCpuAccess = REAMP_ACCESS_READ_WRITE;
+  info.poolLimit = kHostPoolLimit;
   info.worksInPlace = true;
   return std::make_unique<HostDevice>(std::move(info));
 }

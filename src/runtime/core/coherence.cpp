@@ -52,13 +52,28 @@ void Source::fetch(Region missing, Replica& to, Queue* queue, Completion complet
       continue;
     if (to.place)
       revokeStamps();
-    from.storage.copyTo(to.storage, part.transfers(), queue, completion);
+    const std::vector<Transfer> transfers = part.transfers();
+    from.storage.copyTo(
+        to.storage, transfers, queue, completion,
+        trace::isOn() ? history().explainFetch(from.place ? nullptr : from.storage.host(), part) : Cargo());
+    if (isOverHost_)
+      noteMirroring(from, to, transfers);
     to.valid |= part;
     missing -= part;
   }
 }
 
+void Source::noteMirroring(const Replica& from, const Replica& to, std::span<const Transfer> transfers) {
+  if (!from.place)
+    return to.storage.buffer()->mirror(programMemory(), transfers);
+  for (const Replica& replica : replicas_)
+    if (!to.place && replica.place)
+      replica.storage.buffer()->mirror(&replica == &from ? programMemory() : nullptr, transfers);
+}
+
 void Source::markWritten(const Layout& layout, Replica& writer) {
+  if (trace::isOn())
+    history().noteChange();
   if (writer.valid.covers(layout.begin, layout.end) && !mayBeElsewhere(layout, writer) &&
       !discarded_.mayTouch(layout.begin, layout.end))
     return;
@@ -72,6 +87,8 @@ void Source::markWritten(const Layout& layout, Replica& writer) {
 }
 
 void Source::markWritten(const Region& region, Replica& writer) {
+  if (trace::isOn())
+    history().noteChange();
   if (writer.place)
     revokeStamps();
   writer.valid |= region;
@@ -89,6 +106,7 @@ Fences Source::pendingFences() {
 }
 
 void Source::refresh(const Layout& layout) {
+  const trace::Call call(trace::Cause::Refresh);
   if (!homeQueue())
     return;
   Region region = layout.region();
@@ -115,6 +133,9 @@ void Source::acquireOnHost(const Layout& layout, Access access) {
   Replica& host = replicaAt(nullptr);
   fetch(layout, host, nullptr, Completion::Now);
   host.storage.uses().awaitOnHost(access);
+  if (trace::isOn() && access == Access::Write && trace::Call::current().cause() == trace::Cause::Access &&
+      mayBeElsewhere(layout, host))
+    history().noteHostWrite(host.storage.host(), layout.region());
   if (access == Access::Write)
     markWritten(layout, host);
 
@@ -156,6 +177,7 @@ void Source::revokeStamps() {
 }
 
 void Source::evacuate(Accelerator& accelerator) {
+  const trace::Call call(trace::Cause::Exit);
   Replica* replica = findReplica(&accelerator);
   if (!replica)
     return;

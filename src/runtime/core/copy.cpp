@@ -70,6 +70,10 @@ void awaitTurn(Queue* queue) {
     queue->accessLock().awaitTurn();
 }
 
+Cargo cargoOf(const View& view) {
+  return trace::isOn() ? view.source.history().explainCopy() : Cargo();
+}
+
 Fences conclude(Storage& storage, Completion completion) {
   return completion == Completion::Later ? storage.uses().mark() : Fences();
 }
@@ -127,7 +131,7 @@ Fences copy(const View& from, const View& to, Completion completion) {
   Replica& reader = readerOf(from, to.source.home());
   Replica& writer = destinationFor(to, reader.place);
   reader.storage.copyTo(writer.storage, planCopy(from.layout, to.layout, count), queueFor(from, to),
-                        completion);
+                        completion, cargoOf(from));
   markWritten(to, count, writer);
   if (reader.storage.host() && !reader.storage.uses().empty()) {
     from.source.revokeStamps();
@@ -151,7 +155,7 @@ Fences copyFromHost(const void* from, uint64_t count, const View& to, Completion
   std::lock_guard lock(to.source);
   Replica& writer = destinationFor(to, nullptr);
   reader.copyTo(writer.storage, planCopy(to.layout.dense(), to.layout, count), to.source.homeQueue(),
-                completion);
+                completion, cargoOf(to));
   markWritten(to, count, writer);
   return conclude(writer.storage, completion);
 }
@@ -164,7 +168,7 @@ Fences copyToHost(const View& from, void* to, Completion completion) {
   std::lock_guard lock(from.source);
   readerOf(from, nullptr)
       .storage.copyTo(writer, planCopy(from.layout, from.layout.dense(), from.layout.elementCount),
-                      from.source.homeQueue(), completion);
+                      from.source.homeQueue(), completion, cargoOf(from));
   return conclude(writer, completion);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <future>
+#include <optional>
 #include <thread>
 
 namespace reamp::runtime {
@@ -42,6 +43,9 @@ uint64_t timeLeft(uint64_t nanoseconds, Clock::time_point start) {
 bool Event::wait(uint64_t nanoseconds) noexcept {
   if (hasEnded_)
     return true;
+  std::optional<trace::Call> call;
+  if (nanoseconds != 0)
+    call.emplace(trace::Cause::Wait);
   Clock::time_point start = Clock::now();
   std::exception_ptr failure;
   for (const std::shared_ptr<Fence>& fence : fences_) {

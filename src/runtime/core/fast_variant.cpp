@@ -138,6 +138,7 @@ const Program* FastVariant::program() {
   if (known || isBeyondDevice_) [[likely]]
     return known;
   try {
+    const trace::Call call(trace::Cause::Load, &image_);
     std::unique_ptr<Program> fresh = accelerator_.device().load(kernel_, image_, code());
     return program_.compare_exchange_strong(known, fresh.get()) ? fresh.release() : known;
   } catch (const Error& error) {

@@ -62,6 +62,7 @@ bool stampIfHostOnly(reamp_view_ref ref, const Source& source) {
 }
 
 void acquire(reamp_view_ref ref, const View& view, Access access) {
+  const trace::Call call(trace::Cause::Access);
   Parent& parent = latestParent(view.source);
   view.source.acquireOnHost(parent.isParentOf(view) ? parent.take() : view.layout, access);
   setStamp(ref, view.source.issueStamp(access));

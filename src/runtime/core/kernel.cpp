@@ -101,6 +101,7 @@ const Program& Kernel::generalProgram(Variants& variants, uint32_t facts) {
     ++variant;
   Program* known = variant->program.load(std::memory_order_acquire);
   if (!known) [[unlikely]] {
+    const trace::Call call(trace::Cause::Load, &image_);
     std::unique_ptr<Program> fresh = variants.accelerator->device().load(kernel_, image_, *variant->code);
     if (variant->program.compare_exchange_strong(known, fresh.get()))
       return *fresh.release();

@@ -130,13 +130,37 @@ private:
   size_t count_ = 0;
 };
 
+trace::Label describeLaunch(const image::KernelImage& image, std::span<const int32_t> domain) {
+  trace::Label label{"launch", trace::nameOf(image), {}};
+  uint64_t threads = 1;
+  for (int32_t size : domain)
+    threads *= size;
+  label.details.text("file", image.file).number("line", image.line).text("function", image.name);
+  label.details.text("extent", describeExtent(domain)).number("threads", threads);
+  if (image.isTiled())
+    label.details.text("tile", describeExtent(std::vector<int32_t>(
+                                   image.tile.rend() - std::min(image.rank, 3U), image.tile.rend())));
+  return label;
+}
+
+void nameSources(const image::KernelImage& image, std::span<const Capture> captures) {
+  for (size_t i = 0; i < captures.size(); ++i) {
+    bool isRead = false;
+    for (size_t alias = 0; alias < captures.size(); ++alias)
+      isRead |= captures[alias].source == captures[i].source && image.slots[alias].read;
+    std::lock_guard lock(*captures[i].source);
+    captures[i].source->history().noteCapture(image.slots[i].name, isRead);
+  }
+}
+
 void submit(Kernel& kernel, Queue& queue, const LaunchRequest& request, std::span<const Capture> captures,
             const auto& beforeLaunch) {
   ArgumentBlock block(kernel.image(), request.closure, request.domain, captures);
   const Launch launch = kernel.prepare(queue.accelerator(), block);
-  Stream& stream = queue.stream();
+  queue.stream(); // Starting it can fail.
   beforeLaunch();
-  stream.launch(launch);
+  queue.run([&] { return describeLaunch(kernel.image(), request.domain); },
+            [&](Stream& stream) { stream.launch(launch); });
   queue.submitted();
 }
 
@@ -186,6 +210,7 @@ void launch(const LaunchRequest& request) {
          request.closure.size(), " bytes");
   checkDomain(kernel, request.domain);
 
+  const trace::Call call(trace::Cause::Launch, &image);
   std::unique_ptr<MessageLog> log;
   if (image.hasMessageLog()) [[unlikely]]
     log = std::make_unique<MessageLog>();
@@ -206,6 +231,8 @@ void launch(const LaunchRequest& request) {
   Queue& queue = chooseQueue(request, kernel, captures);
   kernel.checkSupport(queue.accelerator());
   queue.accessLock().awaitTurn();
+  if (trace::isOn())
+    nameSources(image, captures);
   choosePlaces(captures, queue.accelerator());
   if (std::ranges::none_of(captures, &Capture::place))
     launchInPlace(kernel, queue, request, captures);

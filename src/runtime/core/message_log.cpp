@@ -2,28 +2,17 @@
 
 #include "runtime/core/copy.h"
 #include "runtime/core/message_format.h"
+#include "runtime/device/grid.h"
+#include "runtime/support/console.h"
 #include "runtime/support/error.h"
 
-#include <cstdio>
 #include <cstring>
-#include <cwchar>
 #include <map>
 
 namespace reamp::runtime {
 namespace {
 
 constexpr uint32_t kLogRecords = REAMP_FIRST_PRINT + REAMP_MOST_PRINTS;
-
-void writeText(FILE* stream, const std::string& text) {
-  if (text.empty())
-    return;
-  // A stream that has seen wide output takes no other.
-  if (std::fwide(stream, 0) > 0)
-    std::fwprintf(stream, L"%s", text.c_str());
-  else
-    std::fwrite(text.data(), 1, text.size(), stream);
-  std::fflush(stream);
-}
 
 /// Reads the messages of one launch, which a faulty kernel may have filled with anything.
 struct MessageReader {
@@ -40,13 +29,7 @@ struct MessageReader {
   }
 
   std::string thread(const reamp_message& message) const {
-    std::vector<int32_t> index(domain.size());
-    uint32_t rest = message.thread[2];
-    for (size_t axis = 0; axis < domain.size(); ++axis) {
-      size_t d = domain.size() - 1 - axis;
-      index[d] = axis < 2 ? message.thread[axis] : std::exchange(rest, rest / domain[d]) % domain[d];
-    }
-    return describeExtent(index);
+    return describeExtent(indexOfThread(std::to_array(message.thread), domain));
   }
 
   std::string failure(const reamp_message& message) const {

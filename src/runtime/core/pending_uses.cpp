@@ -1,5 +1,7 @@
 #include "runtime/core/pending_uses.h"
 
+#include "runtime/trace/trace.h"
+
 #include <algorithm>
 
 namespace reamp::runtime {
@@ -23,8 +25,10 @@ bool PendingUses::conflictsWith(Access access) const {
 
 void PendingUses::awaitOnHost(Access access) {
   while (conflictsWith(access)) {
-    if (const std::shared_ptr<Fence>& fence = uses_.front().mark())
+    if (const std::shared_ptr<Fence>& fence = uses_.front().mark()) {
+      trace::Call::noteWork();
       fence->wait(REAMP_WAIT_FOREVER);
+    }
     uses_.erase(uses_.begin());
   }
 }

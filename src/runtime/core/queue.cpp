@@ -4,6 +4,15 @@
 
 namespace reamp::runtime {
 
+Queue::~Queue() {
+  trace::forget(stream_.load());
+  delete stream_.load();
+}
+
+const DeviceInfo& Queue::device() const {
+  return accelerator_.info();
+}
+
 Stream& Queue::start() {
   std::unique_ptr<Stream> fresh = accelerator_.device().createStream();
   Stream* rival = nullptr;

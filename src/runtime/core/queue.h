@@ -3,6 +3,7 @@
 #include "runtime/core/queue_lock.h"
 #include "runtime/device/device.h"
 #include "runtime/support/counted.h"
+#include "runtime/trace/trace.h"
 
 struct reamp_queue {};
 
@@ -16,7 +17,7 @@ class Queue final : public reamp_queue, public Counted<Queue> {
 public:
   Queue(Accelerator& accelerator, reamp_queuing_mode mode, bool isTimeoutDisabled = false)
       : accelerator_(accelerator), mode_(mode), isTimeoutDisabled_(isTimeoutDisabled) {}
-  ~Queue() { delete stream_.load(); }
+  ~Queue();
 
   Accelerator& accelerator() const { return accelerator_; }
   reamp_queuing_mode mode() const { return mode_; }
@@ -26,6 +27,15 @@ public:
   Stream& stream() {
     Stream* stream = stream_.load(std::memory_order_acquire);
     return stream ? *stream : start();
+  }
+
+  /// Gives the stream a command that belongs in the trace.
+  void run(const auto& describe, const auto& command) {
+    Stream& own = stream();
+    if (trace::isOn())
+      trace::runTimed(device(), &own, describe(), [&] { command(own); });
+    else
+      command(own);
   }
 
   /// To be called after each command.
@@ -40,6 +50,7 @@ public:
 
 private:
   Stream& start();
+  const DeviceInfo& device() const;
 
   Accelerator& accelerator_;
   reamp_queuing_mode mode_;

@@ -72,6 +72,12 @@ std::unique_ptr<Source> Source::staging(Queue& queue, Queue& associated, uint64_
   return source;
 }
 
+DataHistory& Source::history() {
+  if (!history_)
+    history_ = std::make_unique<DataHistory>(id_, programMemory());
+  return *history_;
+}
+
 Replica* Source::findReplica(Place place) {
   for (Replica& replica : replicas_)
     if (replica.place == place)
@@ -96,13 +102,13 @@ Replica& Source::replicaAt(Place place) {
     __atomic_store_n(&head.host_data, replica.storage.host(), __ATOMIC_RELEASE);
   else if (place != home())
     place->resolveCpuAccess(REAMP_ACCESS_AUTO);
-  if (!replica.storage.host() && isOverHost_ && isWritable_) {
+  if (place && !place->info().isSynchronous && isOverHost_ && isWritable_) {
     rescueAtExit(*this, *place);
     isWatched_ = true;
   }
 
   auto before = replicas_.before_begin();
-  while (!replica.storage.host() && std::next(before) != replicas_.end())
+  while (place && !place->info().isSynchronous && std::next(before) != replicas_.end())
     ++before;
   replicas_.splice_after(before, node);
   return replica;
@@ -120,6 +126,7 @@ void Source::release() noexcept {
 
 void Source::writeBack() noexcept {
   try {
+    const trace::Call call(trace::Cause::Release);
     Replica& home = replicaAt(nullptr);
     fetch(Region(0, size_), home, nullptr, Completion::Now);
     home.storage.uses().awaitOnHost(Access::Write);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/core/data_history.h"
 #include "runtime/core/layout.h"
 #include "runtime/core/references.h"
 #include "runtime/core/storage.h"
@@ -66,6 +67,9 @@ public:
   bool try_lock() { return mutex_.try_lock(); } // NOLINT(readability-identifier-naming)
   void unlock() { mutex_.unlock(); }
 
+  /// Only while there is a trace.
+  DataHistory& history();
+
   Replica& replicaAt(Place place);
   Replica* findReplica(Place place);
   /// Whether the replica has all of the elements that are not discarded.
@@ -104,6 +108,7 @@ private:
   explicit Source(uint64_t size);
 
   void fetch(Region missing, Replica& to, Queue* queue, Completion completion);
+  void noteMirroring(const Replica& from, const Replica& to, std::span<const Transfer> transfers);
   bool isWhole(const Layout& layout) const { return layout.elementCount * layout.elementSize == size_; }
   /// Exact unless it says yes.
   bool mayBeElsewhere(const Layout& layout, const Replica& replica) const;
@@ -122,8 +127,9 @@ private:
   std::atomic<uint64_t> revocations_{0};
 
   std::mutex mutex_;
-  std::forward_list<Replica> replicas_; ///< Those that the host can address stand first.
+  std::forward_list<Replica> replicas_; ///< Those in the host's memory stand first.
   Region discarded_;
+  std::unique_ptr<DataHistory> history_;
   bool isStampInUse_ = false;
   bool wasWrittenDirectly_ = false;
   bool isWatched_ = false;

@@ -1,5 +1,7 @@
 #include "runtime/core/storage.h"
 
+#include "runtime/support/error.h"
+
 #include <algorithm>
 
 namespace reamp::runtime {
@@ -42,61 +44,87 @@ HostMemory Storage::hostMemoryFor(const Queue& queue) const {
   return {host_, owner_ == &queue.accelerator() ? block_.buffer.get() : nullptr};
 }
 
+const DeviceInfo& Storage::place() const {
+  return (owner_ && pool_ == &owner_->memory() ? *owner_ : Accelerator::host()).info();
+}
+
+trace::Label Storage::describeCopy(const Storage& to, std::span<const Transfer> transfers,
+                                   const Cargo& cargo) const {
+  const bool isFromHost = place().worksInPlace;
+  const bool isToHost = to.place().worksInPlace;
+  const char* direction = isFromHost == isToHost ? "copy" : isFromHost ? "upload" : "download";
+  uint64_t bytes = 0;
+  for (const Transfer& transfer : transfers)
+    bytes += transfer.bytes();
+  trace::Label label{"copy", concat(direction, cargo.name.empty() ? "" : " ", cargo.name), cargo.details};
+  label.details.number("bytes", bytes)
+      .text("from", isFromHost ? "host" : place().path)
+      .text("to", isToHost ? "host" : to.place().path);
+  return label;
+}
+
 void Storage::copyTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred,
-                     Completion completion) {
+                     Completion completion, const Cargo& cargo) {
+  auto describe = [&] { return describeCopy(to, transfers, cargo); };
   if (host_ && to.host_) {
     uses().awaitOnHost(Access::Read);
     to.uses().awaitOnHost(Access::Write);
-    for (const Transfer& transfer : transfers)
-      copyOnHost(host_, to.host_, transfer);
+    trace::timed(place().worksInPlace ? to.place() : place(), nullptr, describe, [&] {
+      for (const Transfer& transfer : transfers)
+        copyOnHost(host_, to.host_, transfer);
+    });
   } else if (host_) {
-    uploadTo(to, transfers, to.chooseQueue(preferred));
+    uploadTo(to, transfers, to.chooseQueue(preferred), cargo);
   } else if (to.host_) {
-    downloadTo(to, transfers, chooseQueue(preferred), completion);
+    downloadTo(to, transfers, chooseQueue(preferred), completion, cargo);
   } else if (owner_ == to.owner_) {
     Queue& queue = to.chooseQueue(preferred);
     uses().add(queue, Access::Read);
     to.uses().add(queue, Access::Write);
-    queue.stream().copy(*buffer(), *to.buffer(), transfers);
+    queue.run(describe, [&](Stream& stream) { stream.copy(*buffer(), *to.buffer(), transfers); });
     queue.submitted();
   } else {
-    relayTo(to, transfers, preferred);
+    relayTo(to, transfers, preferred, cargo);
   }
 }
 
-void Storage::uploadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue) {
+void Storage::uploadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue, const Cargo& cargo) {
   HostMemory memory = hostMemoryFor(queue);
   if (memory.staging)
     uses().add(queue, Access::Read);
   else
     uses().awaitOnHost(Access::Read);
   to.uses().add(queue, Access::Write);
-  queue.stream().upload(memory, *to.buffer(), transfers);
+  queue.run([&] { return describeCopy(to, transfers, cargo); },
+            [&](Stream& stream) { stream.upload(memory, *to.buffer(), transfers); });
   uses().mark();
   queue.submitted();
 }
 
 void Storage::downloadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue,
-                         Completion completion) {
+                         Completion completion, const Cargo& cargo) {
   queue.accessLock().awaitTurn(); // An access on the host names no queue, so nothing has waited yet.
   uses().add(queue, Access::Read);
   if (completion == Completion::Now)
     to.uses().awaitOnHost(Access::Write);
   else
     to.uses().add(queue, Access::Write);
-  queue.stream().download(*buffer(), to.hostMemoryFor(queue), transfers, completion);
+  queue.run(
+      [&] { return describeCopy(to, transfers, cargo); },
+      [&](Stream& stream) { stream.download(*buffer(), to.hostMemoryFor(queue), transfers, completion); });
   to.uses().mark();
 }
 
 // Devices know nothing of each other, so the bytes pass through the host.
-void Storage::relayTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred) {
+void Storage::relayTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred,
+                      const Cargo& cargo) {
   uint64_t largest = std::ranges::max(transfers, {}, &Transfer::bytes).bytes();
   Storage relay;
   relay.allocate(Accelerator::host(), std::min(largest, kRelayBytes));
   for (const Transfer& transfer : transfers) {
     splitTransfer(transfer, kRelayBytes, [&](const Transfer& piece) {
-      downloadTo(relay, {{piece.packing()}}, chooseQueue(preferred), Completion::Now);
-      relay.uploadTo(to, {{piece.unpacking()}}, to.chooseQueue(preferred));
+      downloadTo(relay, {{piece.packing()}}, chooseQueue(preferred), Completion::Now, cargo);
+      relay.uploadTo(to, {{piece.unpacking()}}, to.chooseQueue(preferred), cargo);
     });
   }
 }

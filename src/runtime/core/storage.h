@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/core/accelerator.h"
+#include "runtime/core/data_history.h"
 
 namespace reamp::runtime {
 
@@ -25,16 +26,21 @@ public:
 
   /// Copies into `to`, after all earlier uses of either. The commands go to `preferred` if they can. With
   /// Completion::Now, bytes for host memory have arrived on return.
-  void copyTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred, Completion completion);
+  void copyTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred, Completion completion,
+              const Cargo& cargo);
 
 private:
   void take(Accelerator& owner, BufferPool& pool, uint64_t size);
   Queue& chooseQueue(Queue* preferred);
   HostMemory hostMemoryFor(const Queue& queue) const;
+  /// The host's for staging memory too.
+  const DeviceInfo& place() const;
+  trace::Label describeCopy(const Storage& to, std::span<const Transfer> transfers, const Cargo& cargo) const;
 
-  void uploadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue);
-  void downloadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue, Completion completion);
-  void relayTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred);
+  void uploadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue, const Cargo& cargo);
+  void downloadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue, Completion completion,
+                  const Cargo& cargo);
+  void relayTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred, const Cargo& cargo);
 
   BufferPool::Block block_;
   BufferPool* pool_ = nullptr;

@@ -51,9 +51,13 @@ class Buffer {
 public:
   virtual ~Buffer() = default;
 
+  /// For a device that looks for a missing `refresh`: these bytes now equal the program's, which should stay
+  /// as they are. With null, they may change.
+  virtual void mirror(const char* /*programMemory*/, std::span<const Transfer>) {}
+
   /// What the core adds a view's origin to for SlotBinding::address: 0 on a device without addresses.
   uint64_t address = 0;
-  /// Set if the core may use the memory directly: for staging buffers, and on a synchronous device.
+  /// Set if the core may use the memory directly: for staging buffers, and on `simd`.
   char* host = nullptr;
 };
 
@@ -65,6 +69,16 @@ public:
   /// Returns whether the commands before it finished within the time, which may be REAMP_WAIT_FOREVER.
   virtual bool wait(uint64_t nanoseconds) = 0;
 };
+
+/// A fence at which the device reads its own clock.
+class Timestamp : public Fence {
+public:
+  /// In nanoseconds. Both belong to one stream, and have been reached.
+  virtual int64_t since(const Timestamp& earlier) const = 0;
+};
+
+/// A device that batches must not leave time between a Begin, the command and its End.
+enum class Edge { Alone, Begin, End };
 
 /// One image::Code, ready to run. It lasts as long as the process.
 class Program {
@@ -113,6 +127,9 @@ public:
   /// Starts what has been batched.
   virtual void flush() = 0;
   virtual void finish() = 0;
+
+  /// Only for a trace. Null if the device has no clock.
+  virtual std::unique_ptr<Timestamp> stamp(Edge) { return nullptr; }
 };
 
 /// Constructing one must be cheap, since listing devices does it. It lasts as long as the process.

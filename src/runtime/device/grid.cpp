@@ -1,6 +1,7 @@
 #include "runtime/device/grid.h"
 
 #include <bit>
+#include <utility>
 
 namespace reamp::runtime {
 namespace {
@@ -10,6 +11,16 @@ constexpr uint32_t kSmallestBlock = 64;
 constexpr uint32_t kMaxBlockDepth = 64;
 
 } // namespace
+
+std::vector<int32_t> indexOfThread(const Size3& position, std::span<const int32_t> domain) {
+  std::vector<int32_t> index(domain.size());
+  uint32_t rest = position[2];
+  for (size_t axis = 0; axis < domain.size(); ++axis) {
+    size_t d = domain.size() - 1 - axis;
+    index[d] = axis < 2 ? position[axis] : std::exchange(rest, rest / domain[d]) % domain[d];
+  }
+  return index;
+}
 
 Size3 chooseBlock(const Size3& size, uint32_t multiprocessors, uint32_t mostThreads) {
   uint32_t budget = std::bit_floor(std::min(mostThreads, image::kMaxUntiledBlock));

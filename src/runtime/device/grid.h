@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 namespace reamp::runtime {
 
@@ -14,6 +16,9 @@ using Size3 = std::array<uint32_t, 3>;
 inline uint64_t volumeOf(const Size3& size) {
   return uint64_t{size[0]} * size[1] * size[2];
 }
+
+/// The index, in AMP's order, of the thread at a position along axes 0, 1 and 2.
+std::vector<int32_t> indexOfThread(const Size3& position, std::span<const int32_t> domain);
 
 /// The block for an untiled launch of `size` threads. Warps stay full and contiguous in memory even where the
 /// last dimension is narrow, and a small launch still reaches every multiprocessor.

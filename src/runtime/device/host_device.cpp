@@ -10,7 +10,6 @@ namespace reamp::runtime {
 namespace {
 
 constexpr uint64_t kHugePage = uint64_t{2} << 20;
-constexpr uint64_t kPoolLimit = uint64_t{256} << 20;
 
 class HostBuffer final : public Buffer {
 public:
@@ -47,7 +46,7 @@ private:
   uint32_t size_ = 0;
 };
 
-class HostStream final : public Stream {
+class HostStream final : public SynchronousStream {
 public:
   explicit HostStream(HostDevice& device) : device_(device) {}
 
@@ -61,10 +60,6 @@ public:
     copyAll(from.host, to.host, transfers);
   }
   void launch(const Launch& launch) override { device_.run(launch); }
-  std::shared_ptr<Fence> mark() override { return nullptr; }
-  void waitFor(Fence&) override {}
-  void flush() override {}
-  void finish() override {}
 
 private:
   static void copyAll(const char* from, char* to, std::span<const Transfer> transfers) {
@@ -77,7 +72,6 @@ private:
 
 DeviceInfo withHostTraits(DeviceInfo info) {
   info.version = REAMP_VERSION_MAJOR << 16 | REAMP_VERSION_MINOR;
-  info.poolLimit = kPoolLimit;
   info.isEmulated = true;
   info.supportsCpuAccess = true;
   info.isSynchronous = true;
@@ -85,6 +79,13 @@ DeviceInfo withHostTraits(DeviceInfo info) {
 }
 
 } // namespace
+
+NativeCode nativeCodeOf(const reamp_kernel& kernel, const image::KernelImage& image,
+                        const image::Code& code) {
+  if (!kernel.native_code || !kernel.native_code[code.nativeIndex])
+    fail(REAMP_FAILED, "the machine code of the kernel at ", image.file, ":", image.line, " is missing");
+  return kernel.native_code[code.nativeIndex];
+}
 
 void HostProgram::run(const char* arguments, const image::Box& work) const {
   entry_(arguments, &work,
@@ -103,10 +104,8 @@ std::unique_ptr<Stream> HostDevice::createStream() {
 
 std::unique_ptr<Program> HostDevice::load(const reamp_kernel& kernel, const image::KernelImage& image,
                                           const image::Code& code) {
-  if (!kernel.native_code || !kernel.native_code[code.nativeIndex])
-    fail(REAMP_FAILED, "the machine code of the kernel at ", image.file, ":", image.line, " is missing");
-  return std::make_unique<HostProgram>(
-      reinterpret_cast<image::CpuEntry>(kernel.native_code[code.nativeIndex]), code);
+  return std::make_unique<HostProgram>(reinterpret_cast<image::CpuEntry>(nativeCodeOf(kernel, image, code)),
+                                       code);
 }
 
 void HostDevice::run(const Launch& launch) {

@@ -29,13 +29,27 @@ inline const image::LaunchHeader& headerOf(const Launch& launch) {
   return *reinterpret_cast<const image::LaunchHeader*>(launch.arguments);
 }
 
+using NativeCode = void (*)();
+NativeCode nativeCodeOf(const reamp_kernel& kernel, const image::KernelImage& image, const image::Code& code);
+
+class SynchronousStream : public Stream {
+public:
+  std::shared_ptr<Fence> mark() override { return nullptr; }
+  void waitFor(Fence&) override {}
+  void flush() override {}
+  void finish() override {}
+};
+
+/// The most bytes of released host memory that are worth keeping.
+constexpr uint64_t kHostPoolLimit = uint64_t{256} << 20;
+
 /// A synchronous device with its buffers in ordinary memory.
 class HostDevice : public Device {
 public:
   explicit HostDevice(DeviceInfo info);
 
   std::unique_ptr<Buffer> allocate(uint64_t size) override;
-  std::unique_ptr<Buffer> allocateStaging(uint64_t size) override { return allocate(size); }
+  std::unique_ptr<Buffer> allocateStaging(uint64_t size) override { return HostDevice::allocate(size); }
   std::unique_ptr<Stream> createStream() override;
   std::unique_ptr<Program> load(const reamp_kernel& kernel, const image::KernelImage& image,
                                 const image::Code& code) override;

@@ -48,7 +48,8 @@ def _view(
     origin, shape = section or ((0,) * len(whole), whole)
     pitches = places.pitches(whole)
     first = sum(start * pitch for start, pitch in zip(origin, pitches, strict=True))
-    reference = f"View<{element}> {name}{{&{source.name}, {first}, {{{commas(pitches)}}}}};"
+    extent = commas((*shape, 1, 1, 1)[:4])
+    reference = f"View<{element}> {name}{{&{source.name}, {first}, {{{commas(pitches)}}}, {{{extent}}}}};"
     const = "" if writable else "const "
     if source.is_array and (element, whole, section) == (source.element, source.shape, None):
         plan.arrays.add(name)

@@ -91,6 +91,7 @@ class Comparer:
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
             expected = self.reference.run([finding.kernel], Path(folder), words=True)[0].line.split()[:-1]
         settings = [f"{k}={v}" for d in self.devices if d.name == finding.where for k, v in d.environment.items()]
+        settings += [f"REAMP_IGNORE={toolchain.DELIBERATE_FAULTS}"] if finding.where == "checked" else []
         build = " ".join(["reamp++", *self.reamp.options, path.name])
         command = f"{build} && {' '.join([*settings, *self.reamp.prefix, './a.out'])}"
         message = "\n".join(finding.message.splitlines()[:12])

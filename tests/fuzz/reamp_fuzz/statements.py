@@ -125,7 +125,7 @@ def chosen_view(scope: Scope) -> Node | None:
     plan.passes_as(name, f"array_view<const {kind}, {rank}> {name}", f"View<{kind}> {name}")
     origin = coordinates("index", [0] * (rank - 1) + [1])
     amp = f"array_view<const {kind}, {rank}> {name} = $0 ? {first.name} : {second.name}.section({origin});"
-    reference = f"View<{kind}> {name} = $0 ? {first.name} : {second.name}.shifted(1);"
+    reference = f"View<{kind}> {name} = $0 ? {first.name} : {second.name}.withoutFirstColumn({rank});"
     return statement(amp, test, reference=reference, declares=name)
 
 

@@ -15,6 +15,7 @@ from .tree import Dialect, Kernel
 _COMPILE_SECONDS = 60
 _COMPILE_SECONDS_PER_KERNEL = 10
 _DEVICE_VARIABLES = ("CPPAMP_DEFAULT_ACCELERATOR", "REAMP_AS_GPU", "REAMP_SIMD_LEVEL", "REAMP_SEPARATE_MEMORY")
+DELIBERATE_FAULTS = "range,division"
 
 
 class BuildError(Exception):
@@ -50,11 +51,15 @@ def _compile(command: Sequence[str | Path], seconds: float | None) -> None:
         raise BuildError(f"{_ending(compiler.returncode)}\n{output}")
 
 
+def inherited_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _DEVICE_VARIABLES}
+
+
 def run(
     command: Sequence[str | Path], count: int, environment: Mapping[str, str], words: bool = False
 ) -> list[Outcome]:
     """Runs all `count` kernels of a program, starting it again after each that brings it down."""
-    inherited = {name: value for name, value in os.environ.items() if name not in _DEVICE_VARIABLES}
+    inherited = {**inherited_environment(), "REAMP_IGNORE": DELIBERATE_FAULTS}
     outcomes: list[Outcome] = []
     while len(outcomes) < count:
         arguments = [*command, str(len(outcomes)), *(["words"] if words else [])]
@@ -80,14 +85,17 @@ class Reference:
         except BuildError as error:
             raise SetupError(f"g++ cannot build the reference: {error}") from None
 
-    def run_source(self, text: str, count: int, folder: Path, words: bool = False) -> list[Outcome]:
+    def build(self, text: str, folder: Path) -> Path:
         source, program = folder / "reference.cpp", folder / "reference"
         source.write_text(text)
         try:
             _compile([*self._command, "-O0", "-pipe", source, self._machine, "-o", program], None)
         except BuildError as error:
             raise SetupError(f"g++ refuses a generated kernel: {error}") from None
-        return run([program], count, {}, words)
+        return program
+
+    def run_source(self, text: str, count: int, folder: Path, words: bool = False) -> list[Outcome]:
+        return run([self.build(text, folder)], count, {}, words)
 
     def run(self, kernels: Sequence[Kernel], folder: Path, words: bool = False) -> list[Outcome]:
         return self.run_source(printer.program(kernels, Dialect.REFERENCE), len(kernels), folder, words)

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -35,11 +36,19 @@ struct Machine {
   int thread = 0;
   int tileEpoch = 0;
   int globalEpoch = 0;
+  bool wasOutOfRange = false;
+  bool hasDividedByZero = false;
 } machine;
 
 [[noreturn]] void reject(const char* reason) {
   std::fprintf(stderr, "invalid kernel: %s\n", reason);
   std::exit(3);
+}
+
+void note(bool& isNoted, const char* fault) {
+  if (!std::exchange(isNoted, true) && std::getenv("REAMP_FUZZ_NOTES") != nullptr) {
+    std::fprintf(stderr, "%s\n", fault);
+  }
 }
 
 /// Who has accessed a word in one way: which tile, and which thread in the last epoch that had any.
@@ -104,6 +113,14 @@ Thread locate(const Shape& shape, const std::array<int, 4>& tileSize, int tile, 
 
 } // namespace
 
+void noteOutOfRange() {
+  note(machine.wasOutOfRange, "out-of-range access");
+}
+
+void noteDivisionByZero() {
+  note(machine.hasDividedByZero, "division by zero");
+}
+
 struct WordHistory {
   std::array<Visitors, static_cast<size_t>(Access::Count)> visitors;
   int setInTile = kNobody;
@@ -119,6 +136,7 @@ Root::~Root() {
 
 bool Root::admit(long offset, long size, Access access) {
   if (offset < 0 || offset + size > size_) {
+    noteOutOfRange();
     return false;
   }
   const int now = space_ == Space::Tile ? machine.tileEpoch : machine.globalEpoch;
@@ -128,9 +146,11 @@ bool Root::admit(long offset, long size, Access access) {
       history = {.visitors = {}, .setInTile = machine.tile};
     }
     for (size_t other = 0; other < history.visitors.size(); ++other) {
-      const bool commutes = access != Access::Write && other == static_cast<size_t>(access);
+      const auto earlier = static_cast<Access>(other);
+      const bool commutes = access == earlier && access != Access::Write && access != Access::Exchange;
       if (!commutes && history.visitors[other].raceWithCurrent(now)) {
-        reject("a race");
+        reject(access == Access::Write || earlier == Access::Write ? "a race"
+                                                                   : "atomics whose order matters");
       }
     }
     history.visitors[static_cast<size_t>(access)].addCurrent(now);

@@ -10,8 +10,12 @@
 enum class Space { Private, Tile, Buffer };
 enum Fence { kTileFence = 1, kGlobalFence = 2, kAllFences = 3 };
 
-/// Accesses of one kind commute, except for writes.
-enum class Access { Read, Write, Add, And, Or, Xor, Min, Max, Count };
+/// Accesses of one kind commute, except for writes and for atomics whose result is used.
+enum class Access { Read, Write, Add, And, Or, Xor, Min, Max, Exchange, Count };
+
+/// For the faults that have a defined result. They are printed if REAMP_FUZZ_NOTES is set.
+void noteOutOfRange();
+void noteDivisionByZero();
 
 struct WordHistory;
 
@@ -39,19 +43,26 @@ template <class T>
 struct Pointer {
   Root* root;
   long offset;
+  bool hasLeftView = false;
 
   T load(Access access = Access::Read) const {
+    if (hasLeftView) {
+      noteOutOfRange();
+    }
     T value;
     root->read(offset, &value, sizeof value, access);
     return value;
   }
   void store(T value, Access access = Access::Write) const {
+    if (hasLeftView) {
+      noteOutOfRange();
+    }
     root->write(offset, &value, sizeof value, access);
   }
   Pointer at(long index) const { return {root, offset + index * static_cast<long>(sizeof(T))}; }
   template <class U>
   Pointer<U> as(long skipped = 0) const {
-    return {root, offset + skipped};
+    return {root, offset + skipped, hasLeftView};
   }
   bool operator==(const Pointer& other) const { return root == other.root && offset == other.offset; }
 };
@@ -69,12 +80,19 @@ struct View {
   Root* root;
   unsigned first;
   unsigned pitch[4];
+  unsigned extent[4]; ///< 1 beyond the rank.
 
   Pointer<T> at(unsigned a, unsigned b = 0, unsigned c = 0, unsigned d = 0) const {
-    return Pointer<T>{root, 0}.at(first + a * pitch[0] + b * pitch[1] + c * pitch[2] + d * pitch[3]);
+    Pointer<T> element =
+        Pointer<T>{root, 0}.at(first + a * pitch[0] + b * pitch[1] + c * pitch[2] + d * pitch[3]);
+    element.hasLeftView = a >= extent[0] || b >= extent[1] || c >= extent[2] || d >= extent[3];
+    return element;
   }
-  View shifted(unsigned count) const {
-    return {root, first + count, {pitch[0], pitch[1], pitch[2], pitch[3]}};
+  View withoutFirstColumn(int rank) const {
+    View rest = *this;
+    ++rest.first;
+    --rest.extent[rank - 1];
+    return rest;
   }
 };
 
@@ -118,6 +136,7 @@ constexpr bool kIsSigned = T(-1) < T(0);
 template <class T>
 T quotient(T a, T b) {
   if (b == 0) {
+    noteDivisionByZero();
     return T(-1);
   }
   return kIsSigned<T> && b == T(-1) ? T(0) - a : a / b;
@@ -126,6 +145,7 @@ T quotient(T a, T b) {
 template <class T>
 T modulo(T a, T b) {
   if (b == 0) {
+    noteDivisionByZero();
     return T(-1);
   }
   return kIsSigned<T> && b == T(-1) ? T(0) : a % b;
@@ -160,10 +180,9 @@ inline float floatFromBits(unsigned bits) {
   return value;
 }
 
-/// An atomic whose result is used depends on the order, and so counts as a write.
 template <class T>
 T atomicUpdate(Pointer<T> target, Access operation, T value, bool resultUsed) {
-  const Access access = resultUsed ? Access::Write : operation;
+  const Access access = resultUsed ? Access::Exchange : operation;
   const T old = target.load(access);
   const T results[] = {old,         value,       old + value,        old & value,
                        old | value, old ^ value, lesser(old, value), greater(old, value)};
@@ -173,7 +192,7 @@ T atomicUpdate(Pointer<T> target, Access operation, T value, bool resultUsed) {
 
 template <class T>
 T compareExchange(Pointer<T> target, T expected, T value) {
-  const T old = target.load();
-  target.store(old == expected ? value : old);
+  const T old = target.load(Access::Exchange);
+  target.store(old == expected ? value : old, Access::Exchange);
   return old == expected ? ~old : old;
 }

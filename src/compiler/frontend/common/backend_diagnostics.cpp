@@ -78,8 +78,8 @@ private:
 } // namespace
 
 void reportKernelDiagnostic(clang::DiagnosticsEngine& engine, const KernelDiagnostic& diagnostic) {
-  bool isError = diagnostic.severity == KernelDiagnostic::Severity::Error;
-  reportRemark(engine, isError ? Level::Error : Level::Warning, diagnostic.finding);
+  constexpr Level levels[] = {Level::Remark, Level::Warning, Level::Error};
+  reportRemark(engine, levels[static_cast<unsigned>(diagnostic.severity)], diagnostic.finding);
   for (const Remark& note : diagnostic.notes)
     reportRemark(engine, Level::Note, note);
 }

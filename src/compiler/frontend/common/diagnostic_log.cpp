@@ -75,7 +75,8 @@ void DiagnosticLog::renderGroups() {
         renderer.emitDiagnostic(note.location, note.level, note.text, note.ranges, note.fixes);
     }
     rendered_.push_back({lineOf(finding.location) + '\n' + finding.text, text, finding.level >= Level::Error,
-                         group.isFallback, group.repairs, positionOf(finding.location)});
+                         group.isFallback, group.repairs, positionOf(finding.location),
+                         finding.level == Level::Remark});
   }
 }
 
@@ -116,7 +117,8 @@ void DiagnosticPrinter::print(const std::vector<RenderedGroup>& groups) {
   for (const RenderedGroup& group : groups) {
     if (!seen_.insert(group.identity).second)
       continue;
-    ++(group.isError ? errors_ : warnings_);
+    if (!group.isRemark)
+      ++(group.isError ? errors_ : warnings_);
     llvm::errs() << group.text;
   }
 }

@@ -45,6 +45,7 @@ struct RenderedGroup {
   bool isFallback = false;
   Repairs repairs;
   SourcePosition position;
+  bool isRemark = false;
 };
 
 class Reworder {

@@ -169,11 +169,7 @@ private:
 
   void startRecord(const DeviceCode& device) {
     if (record_.bitcode.empty())
-      record_ = {options_, wantsDebugInfo(), {}, toBitcode(*device.module)};
-  }
-
-  bool wantsDebugInfo() const {
-    return compiler_.getCodeGenOpts().getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
+      record_ = {options_, {}, toBitcode(*device.module)};
   }
 
   bool addKernels(llvm::Module& module, const KernelCode& code, const std::vector<KernelSymbol>& symbols) {
@@ -181,7 +177,7 @@ private:
       report(diagnostic);
     if (pass_.failed())
       return false;
-    linkKernels(module, code.bitcode, symbols, wantsDebugInfo());
+    linkKernels(module, code.bitcode, symbols, options_.keepsDebugInfo);
     return true;
   }
 

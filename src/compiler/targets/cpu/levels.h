@@ -24,9 +24,7 @@ inline constexpr CpuLevel kCpuLevels[] = {
     {image::Target::Avx512, llvm::Triple::x86_64, "x86-64-v4", "+fast-gather", 16, 32, true, true, true},
     {image::Target::Avx2, llvm::Triple::x86_64, "x86-64-v3", "+fast-gather", 8, 16, true, true, false, true},
     {image::Target::Sse2, llvm::Triple::x86_64, "x86-64", "+sse2", 4, 16},
-    {image::Target::Checked, llvm::Triple::x86_64, "x86-64", "+sse2", 1, 16},
     {image::Target::Neon, llvm::Triple::aarch64, "generic", "+neon", 4, 32, true},
-    {image::Target::Checked, llvm::Triple::aarch64, "generic", "+neon", 1, 32},
 };
 
 } // namespace reamp::compiler

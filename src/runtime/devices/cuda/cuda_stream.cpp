@@ -55,6 +55,10 @@ public:
 
   std::shared_ptr<Fence> mark() override { return std::make_shared<Marker>(context_, stream_.get()); }
 
+  std::unique_ptr<Timestamp> stamp(Edge) override {
+    return std::make_unique<Marker>(context_, stream_.get(), true);
+  }
+
   void waitFor(Fence& fence) override {
     Context::Scope scope(context_);
     context_.check(api().streamWaitEvent(stream_.get(), static_cast<Marker&>(fence).handle(), 0),

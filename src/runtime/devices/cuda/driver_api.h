@@ -116,6 +116,7 @@ static_assert(sizeof(Copy2d) == 128 && sizeof(Copy3d) == 200);
   F(eventRecord, cuEventRecord, EventHandle, StreamHandle)                                                   \
   F(eventQuery, cuEventQuery, EventHandle)                                                                   \
   F(eventSynchronize, cuEventSynchronize, EventHandle)                                                       \
+  F(eventElapsedTime, cuEventElapsedTime, float*, EventHandle, EventHandle)                                  \
   F(moduleLoadData, cuModuleLoadDataEx, ModuleHandle*, const void*, unsigned, JitOption*, void**)            \
   F(moduleUnload, cuModuleUnload, ModuleHandle)                                                              \
   F(moduleGetFunction, cuModuleGetFunction, FunctionHandle*, ModuleHandle, const char*)                      \

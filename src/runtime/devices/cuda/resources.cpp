@@ -22,9 +22,10 @@ PinnedBuffer::PinnedBuffer(Context& context, uint64_t size) : memory_(context) {
   host = static_cast<char*>(memory_.get());
 }
 
-Marker::Marker(Context& context, StreamHandle stream) : context_(context), event_(context) {
+Marker::Marker(Context& context, StreamHandle stream, bool readsClock) : context_(context), event_(context) {
   Context::Scope scope(context);
-  context.check(context.api().eventCreate(event_.receive(), kEventBlockingSync | kEventDisableTiming),
+  context.check(context.api().eventCreate(event_.receive(),
+                                          kEventBlockingSync | (readsClock ? 0 : kEventDisableTiming)),
                 "create an event");
   context.check(context.api().eventRecord(handle(), stream), "record an event");
 }
@@ -41,6 +42,15 @@ bool Marker::wait(uint64_t limit) {
   return pollAndWait(
       limit, kGpuPollingTime, [this] { return isReached(); },
       [this] { context_.check(context_.api().eventSynchronize(handle()), "finish its work"); });
+}
+
+int64_t Marker::since(const Timestamp& earlier) const {
+  Context::Scope scope(context_);
+  float milliseconds = 0;
+  context_.check(
+      context_.api().eventElapsedTime(&milliseconds, static_cast<const Marker&>(earlier).handle(), handle()),
+      "read its clock");
+  return static_cast<int64_t>(double{milliseconds} * 1e6);
 }
 
 Module::Module(Context& context, const image::KernelImage& image, const image::Code& code)

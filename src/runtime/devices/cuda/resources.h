@@ -23,12 +23,13 @@ private:
   Owned<void*, &DriverApi::memFreeHost> memory_;
 };
 
-class Marker final : public Fence {
+class Marker final : public Timestamp {
 public:
-  Marker(Context& context, StreamHandle stream);
+  Marker(Context& context, StreamHandle stream, bool readsClock = false);
 
   EventHandle handle() const { return event_.get(); }
   bool wait(uint64_t nanoseconds) override;
+  int64_t since(const Timestamp& earlier) const override;
 
 private:
   bool isReached();

@@ -18,7 +18,7 @@ namespace reamp::runtime::opencl {
   X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer)                                      \
   X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect)                          \
   X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList)                                             \
-  X(clGetEventInfo) X(clWaitForEvents) X(clReleaseEvent)                                                     \
+  X(clGetEventInfo) X(clGetEventProfilingInfo) X(clWaitForEvents) X(clReleaseEvent)                          \
   X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo)            \
   X(clGetProgramBuildInfo) X(clReleaseProgram)                                                               \
   X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clEnqueueNDRangeKernel) X(clReleaseKernel)

@@ -41,6 +41,8 @@ public:
 
   std::shared_ptr<Fence> mark() override { return std::make_shared<Marker>(context_, queue_); }
 
+  std::unique_ptr<Timestamp> stamp(Edge) override { return std::make_unique<Marker>(context_, queue_); }
+
   void waitFor(Fence& fence) override {
     cl_event event = static_cast<Marker&>(fence).handle();
     context_.check(context_.api().clEnqueueBarrierWithWaitList(queue_, 1, &event, nullptr),

@@ -72,4 +72,12 @@ bool Marker::wait(uint64_t nanoseconds) {
   return pollAndWait(nanoseconds, {}, isReached, [&] { context_.checkWork(api.clWaitForEvents(1, &event)); });
 }
 
+int64_t Marker::since(const Timestamp& earlier) const {
+  auto timeOf = [&](const Marker& marker) {
+    return queryValue<cl_ulong>(context_.api().clGetEventProfilingInfo, marker.handle(),
+                                CL_PROFILING_COMMAND_END);
+  };
+  return static_cast<int64_t>(timeOf(*this) - timeOf(static_cast<const Marker&>(earlier)));
+}
+
 } // namespace reamp::runtime::opencl

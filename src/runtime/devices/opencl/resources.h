@@ -29,12 +29,13 @@ private:
   Owned<cl_mem, &Api::clReleaseMemObject> memory_;
 };
 
-class Marker final : public Fence {
+class Marker final : public Timestamp {
 public:
   Marker(Context& context, cl_command_queue queue);
 
   cl_event handle() const { return event_.get(); }
   bool wait(uint64_t nanoseconds) override;
+  int64_t since(const Timestamp& earlier) const override;
 
 private:
   Context& context_;

@@ -69,6 +69,7 @@ public:
 DeviceList openSimd() {
   DeviceInfo info;
   info.path = "simd";
+  info.poolLimit = kHostPoolLimit;
   info.ampPath = "direct3d\\warp";
   info.targets = chooseSimdLevels(supportedSimdLevels(), environmentText("REAMP_SIMD_LEVEL"));
   info.worksInPlace = !environmentFlag("REAMP_SEPARATE_MEMORY");

@@ -31,6 +31,8 @@ namespace reamp::runtime::vulkan {
   X(vkDestroyDescriptorPool) X(vkAllocateDescriptorSets) X(vkUpdateDescriptorSets)                           \
   X(vkCreateShaderModule) X(vkDestroyShaderModule) X(vkCreatePipelineLayout) X(vkDestroyPipelineLayout)      \
   X(vkCreatePipelineCache) X(vkDestroyPipelineCache) X(vkGetPipelineCacheData)                               \
+  X(vkCreateQueryPool) X(vkDestroyQueryPool) X(vkGetQueryPoolResults)                                        \
+  X(vkCmdResetQueryPool) X(vkCmdWriteTimestamp)                                                              \
   X(vkCreateComputePipelines) X(vkDestroyPipeline)
 // clang-format on
 

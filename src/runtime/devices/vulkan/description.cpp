@@ -37,15 +37,19 @@ void checkAge(const VkPhysicalDeviceProperties& properties) {
          " is older than Mesa 25, and would end a kernel's loops after 65,535 iterations");
 }
 
-// One without graphics leaves the desktop running during a long kernel.
-uint32_t chooseQueueFamily(const InstanceApi& api, VkPhysicalDevice device, const char* name) {
+std::vector<VkQueueFamilyProperties> queueFamiliesOf(const InstanceApi& api, VkPhysicalDevice device) {
   uint32_t count = 0;
   api.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
   std::vector<VkQueueFamilyProperties> families(count);
   api.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
+  return families;
+}
+
+// One without graphics leaves the desktop running during a long kernel.
+uint32_t chooseQueueFamily(const std::vector<VkQueueFamilyProperties>& families, const char* name) {
   constexpr VkQueueFlags kBoth = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT;
   for (VkQueueFlags wanted : {VkQueueFlags{VK_QUEUE_COMPUTE_BIT}, kBoth})
-    for (uint32_t i = 0; i < count; ++i)
+    for (uint32_t i = 0; i < families.size(); ++i)
       if ((families[i].queueFlags & kBoth) == wanted)
         return i;
   fail(REAMP_UNSUPPORTED, name, " has no compute queue");
@@ -119,7 +123,10 @@ Description describeDevice(const InstanceApi& api, VkPhysicalDevice device) {
   description.mostStorageBuffers = std::min(properties.limits.maxPerStageDescriptorStorageBuffers,
                                             properties.limits.maxDescriptorSetStorageBuffers);
   description.largestAllocation = sizes.maxMemoryAllocationSize;
-  description.queueFamily = chooseQueueFamily(api, device, properties.deviceName);
+  const std::vector<VkQueueFamilyProperties> families = queueFamiliesOf(api, device);
+  description.queueFamily = chooseQueueFamily(families, properties.deviceName);
+  description.timestampBits = families[description.queueFamily].timestampValidBits;
+  description.nanosecondsPerTick = properties.limits.timestampPeriod;
   description.features.shaderFloat64 = (description.limits.features & image::Doubles) != 0;
   description.features.shaderStorageBufferArrayDynamicIndexing =
       features.shaderStorageBufferArrayDynamicIndexing;

@@ -13,6 +13,8 @@ struct Description {
   uint32_t mostStorageBuffers = 0; ///< In one kernel.
   uint64_t largestAllocation = 0;
   uint32_t queueFamily = 0;
+  uint32_t timestampBits = 0;
+  double nanosecondsPerTick = 0;
   VkPhysicalDeviceFeatures features{}; ///< Those to enable.
   VkPhysicalDeviceMemoryProperties memory{};
   bool hasFloatControls = false;

@@ -94,11 +94,25 @@ VkCommandBuffer Timeline::beginCommand(std::span<VulkanBuffer* const> buffers) {
 
 std::shared_ptr<Batch> Timeline::endCommand(bool isUrgent) {
   std::shared_ptr<Batch> batch = open_;
-  if (++commands_ >= batchSize_ || isUrgent) {
+  if ((++commands_ >= batchSize_ && timedCommands_ == 0) || isUrgent) {
     batchSize_ = std::min(2 * batchSize_, kLargestBatch);
     submit();
   }
   return batch;
+}
+
+std::shared_ptr<Batch> Timeline::writeTimestamp(VkQueryPool pool, uint32_t query, Edge edge) {
+  VkCommandBuffer commands = open().commands_;
+  context_.api().vkCmdResetQueryPool(commands, pool, query, 1);
+  context_.api().vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, query);
+  barrier(kStages, kReads | kWrites);
+  if (edge == Edge::Begin) {
+    ++timedCommands_;
+    return open_;
+  }
+  if (edge == Edge::End)
+    --timedCommands_;
+  return endCommand(std::exchange(hasSplitTimedCommand_, false));
 }
 
 void Timeline::keep(std::shared_ptr<void> resource) {
@@ -171,6 +185,7 @@ void Timeline::submit() {
     barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
   Batch& batch = *running_.emplace_back(std::move(open_));
   commands_ = 0;
+  hasSplitTimedCommand_ = timedCommands_ != 0;
   const VkSubmitInfo request{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &batch.commands_};
   if (failure_ == VK_SUCCESS)

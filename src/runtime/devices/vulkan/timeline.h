@@ -48,6 +48,8 @@ public:
   VkCommandBuffer beginCommand(std::span<VulkanBuffer* const> buffers);
   /// Returns the command's batch, which it submits if it is full or `isUrgent`.
   std::shared_ptr<Batch> endCommand(bool isUrgent = false);
+  /// Returns its batch. No command overlaps it.
+  std::shared_ptr<Batch> writeTimestamp(VkQueryPool pool, uint32_t query, Edge edge);
   /// Lets the host read what the open batch writes.
   void publishToHost() { hasHostWrites_ = true; }
   /// Keeps something alive until every command so far has finished.
@@ -73,6 +75,8 @@ private:
   uint64_t epoch_ = 1;
   uint32_t commands_ = 0;
   uint32_t batchSize_ = 1;
+  uint32_t timedCommands_ = 0; ///< Those between their timestamps, which keep a full batch open.
+  bool hasSplitTimedCommand_ = false;
   bool hasHostWrites_ = false;
   VkResult failure_ = VK_SUCCESS;
 };

@@ -97,6 +97,11 @@ public:
     return fence;
   }
 
+  std::unique_ptr<Timestamp> stamp(Edge edge) override {
+    std::lock_guard lock(timeline_);
+    return shared_.timestamps.record(edge);
+  }
+
   // The timeline orders the commands of all streams, and the unpacker their downloads.
   void waitFor(Fence&) override {}
 

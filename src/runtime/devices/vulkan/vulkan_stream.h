@@ -2,6 +2,7 @@
 
 #include "runtime/device/staging_pool.h"
 #include "runtime/devices/vulkan/descriptors.h"
+#include "runtime/devices/vulkan/timestamps.h"
 #include "runtime/devices/vulkan/unpacker.h"
 
 namespace reamp::runtime::vulkan {
@@ -19,6 +20,7 @@ struct Shared {
 
   // These need the timeline's lock. One block and one scratch buffer serve all launches.
   DescriptorCache descriptors{context, timeline};
+  Timestamps timestamps{context, timeline};
   std::shared_ptr<VulkanBuffer> block;
   std::string blockContents;
   std::shared_ptr<VulkanBuffer> scratch;

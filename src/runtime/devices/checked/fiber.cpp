@@ -1,0 +1,170 @@
+#include "runtime/devices/checked/fiber.h"
+
+#include "runtime/support/error.h"
+
+#include <new>
+#include <sys/mman.h>
+#include <utility>
+
+extern "C" {
+/// Pushes a SavedRegisters, leaves the stack pointer in `from`, and pops one from `to`.
+[[gnu::visibility("hidden")]] void reamp_switch_stacks(void** from, void* to);
+/// A fiber's outermost frame. Its unwind table leads to the caller's stack, so a backtrace reaches main.
+[[gnu::visibility("hidden")]] void reamp_start_fiber();
+}
+
+#if defined(__x86_64__)
+asm(R"(
+  .pushsection .text
+  .globl reamp_switch_stacks, reamp_start_fiber
+  .hidden reamp_switch_stacks, reamp_start_fiber
+  .type reamp_switch_stacks, @function
+  .type reamp_start_fiber, @function
+reamp_switch_stacks:
+  .cfi_startproc
+  .irp register, rbp, rbx, r12, r13, r14, r15
+  push %\register
+  .cfi_adjust_cfa_offset 8
+  .cfi_rel_offset %\register, 0
+  .endr
+  mov %rsp, (%rdi)
+  mov %rsi, %rsp
+  .irp register, r15, r14, r13, r12, rbx, rbp
+  pop %\register
+  .cfi_adjust_cfa_offset -8
+  .cfi_restore %\register
+  .endr
+  ret
+  .cfi_endproc
+  .size reamp_switch_stacks, . - reamp_switch_stacks
+reamp_start_fiber:
+  .cfi_startproc
+  .cfi_escape 0x0f, 5, 0x7f, 0, 0x06, 0x23, 56 # The frame's address is *r15 + 56.
+  .cfi_offset %rbp, -16
+  .cfi_offset %rbx, -24
+  .cfi_offset %r12, -32
+  .cfi_offset %r13, -40
+  .cfi_offset %r14, -48
+  .cfi_offset %r15, -56
+  mov %r13, %rdi
+  call *%r14
+  ud2
+  .cfi_endproc
+  .size reamp_start_fiber, . - reamp_start_fiber
+  .popsection
+)");
+#elif defined(__aarch64__)
+asm(R"(
+  .pushsection .text
+  .globl reamp_switch_stacks, reamp_start_fiber
+  .hidden reamp_switch_stacks, reamp_start_fiber
+  .type reamp_switch_stacks, %function
+  .type reamp_start_fiber, %function
+  .macro reamp_move_registers operation
+  \operation x19, x20, [sp, 0]
+  \operation x21, x22, [sp, 16]
+  \operation x23, x24, [sp, 32]
+  \operation x25, x26, [sp, 48]
+  \operation x27, x28, [sp, 64]
+  \operation d8, d9, [sp, 80]
+  \operation d10, d11, [sp, 96]
+  \operation d12, d13, [sp, 112]
+  \operation d14, d15, [sp, 128]
+  \operation x29, x30, [sp, 144]
+  .endm
+  .p2align 2
+reamp_switch_stacks:
+  sub sp, sp, 160
+  reamp_move_registers stp
+  mov x2, sp
+  str x2, [x0]
+  mov sp, x1
+  reamp_move_registers ldp
+  add sp, sp, 160
+  ret
+  .size reamp_switch_stacks, . - reamp_switch_stacks
+reamp_start_fiber:
+  .cfi_startproc
+  .cfi_escape 0x0f, 6, 0x83, 0, 0x06, 0x23, 0xa0, 1 // The frame's address is *x19 + 160.
+  .cfi_offset x29, -16
+  .cfi_offset x30, -8
+  mov x0, x21
+  blr x20
+  brk 0
+  .cfi_endproc
+  .size reamp_start_fiber, . - reamp_start_fiber
+  .popsection
+)");
+#else
+#error "The checked device cannot switch stacks on this processor."
+#endif
+
+namespace reamp::runtime::checked {
+namespace {
+
+#if defined(__x86_64__)
+constexpr int kOtherRegisters = 3;
+#else
+constexpr int kOtherRegisters = 16;
+#endif
+
+struct SavedRegisters {
+  void** caller;
+  void (*function)(Fiber*);
+  Fiber* argument;
+  uint64_t others[kOtherRegisters];
+  void (*returnAddress)();
+};
+
+// For the hooks, signal handlers, and functions that a debugger calls.
+constexpr uint64_t kSpareStack = uint64_t{64} << 10;
+constexpr uint64_t kCacheLine = 64;
+
+} // namespace
+
+void Stacks::reserve(uint32_t count, uint64_t bytesEach) {
+  // An odd number of lines keeps the stacks from meeting in one set of the cache.
+  stride_ = ((bytesEach + kSpareStack) / kCacheLine | 1) * kCacheLine;
+  if (count * stride_ <= size_)
+    return;
+  release();
+  void* memory = mmap(nullptr, count * stride_, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (memory == MAP_FAILED)
+    fail(REAMP_OUT_OF_MEMORY, "the checked device cannot allocate ", count, " stacks of ", stride_, " bytes");
+  memory_ = static_cast<char*>(memory);
+  size_ = count * stride_;
+  madvise(memory_, size_, MADV_NOHUGEPAGE);
+}
+
+void Stacks::release() {
+  if (memory_)
+    munmap(std::exchange(memory_, nullptr), std::exchange(size_, 0));
+}
+
+void Fiber::start(char* stackTop, const std::function<void()>& body) {
+  body_ = &body;
+  own_ = new (stackTop - sizeof(SavedRegisters)) SavedRegisters{&caller_, run, this, {}, reamp_start_fiber};
+}
+
+void Fiber::resume() {
+  reamp_switch_stacks(&caller_, own_);
+  if (failure_)
+    std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void Fiber::suspend() {
+  reamp_switch_stacks(&own_, caller_);
+}
+
+void Fiber::run(Fiber* fiber) noexcept {
+  try {
+    (*fiber->body_)();
+  } catch (...) {
+    fiber->failure_ = std::current_exception();
+  }
+  fiber->body_ = nullptr;
+  fiber->suspend();
+}
+
+} // namespace reamp::runtime::checked
