@@ -4,13 +4,12 @@
 #include <vector>
 using namespace concurrency;
 
-void spread(const array_view<const float, 2>& from, const array_view<float, 2>& to) {
-  parallel_for_each(
-      to.extent, [=](index<2> i) restrict(amp) {
-        const int y = i[0], x = i[1];
-        const bool isEdge = y == 0 || x == 0 || y == to.extent[0] - 1 || x == to.extent[1] - 1;
-        to[i] = isEdge ? from[i] : (from(y - 1, x) + from(y + 1, x) + from(y, x - 1) + from(y, x + 1)) / 4;
-      });
+void spread(const array_view<const float, 2>& before, const array_view<float, 2>& after) {
+  parallel_for_each(after.extent, [=](index<2> i) restrict(amp) {
+    const int y = i[0], x = i[1];
+    const bool isEdge = y == 0 || x == 0 || y == after.extent[0] - 1 || x == after.extent[1] - 1;
+    after[i] = isEdge ? before[i] : (before(y - 1, x) + before(y + 1, x) + before(y, x - 1) + before(y, x + 1)) / 4;
+  });
 }
 
 int main() {

@@ -7,25 +7,23 @@ TEST(Unset, EachTileStartsAfresh) {
   Numbers<1> numbers(4);
   const array_view<int> out = numbers.view;
   const Reports reports;
-  parallel_for_each(
-      out.extent.tile<2>(), [=](tiled_index<2> t) restrict(amp) {
-        tile_static int shared;
-        if (t.global[0] == 0)
-          shared = 5;
-        t.barrier.wait();
-        out[t] = shared;
-      });
+  parallel_for_each(out.extent.tile<2>(), [=](tiled_index<2> t) restrict(amp) {
+    tile_static int shared;
+    if (t.global[0] == 0)
+      shared = 5;
+    t.barrier.wait();
+    out[t] = shared;
+  });
   EXPECT_FAULTS("read of unset memory at +6, thread (2): nothing has written 'shared'");
 }
 
 TEST(Unset, CountersThatWereNotCleared) {
   array<int> counts(4);
   const Reports reports;
-  parallel_for_each(
-      extent<1>(2), [&](index<1> i) restrict(amp) {
-        atomic_exchange(&counts[i], 0);
-        atomic_fetch_inc(&counts[2 * i[0]]);
-      });
+  parallel_for_each(extent<1>(2), [&](index<1> i) restrict(amp) {
+    atomic_exchange(&counts[i], 0);
+    atomic_fetch_inc(&counts[2 * i[0]]);
+  });
   EXPECT_FAULTS("read of unset memory at +3, thread (1): nothing has written index (2) of 'counts', whose "
                 "extent is (4)");
 }
@@ -57,11 +55,10 @@ TEST(Unset, AStructMayBeCopiedHalfSet) {
   };
   array<Pair> first(2), second(2);
   const Reports reports;
-  parallel_for_each(
-      first.extent, [&](index<1> i) restrict(amp) {
-        first[i].used = 1;
-        second[i] = first[i];
-      });
+  parallel_for_each(first.extent, [&](index<1> i) restrict(amp) {
+    first[i].used = 1;
+    second[i] = first[i];
+  });
   EXPECT_FAULTS();
 }
 
@@ -120,12 +117,11 @@ TEST(Division, QuotientsAndRemaindersByZero) {
   Numbers<1> numbers(3);
   const array_view<int> cells = numbers.view;
   const Reports reports;
-  parallel_for_each(
-      cells.extent, [=](index<1> i) restrict(amp) {
-        const int quotient = 6 / (cells[i] - 1);
-        const unsigned remainder = 6U % static_cast<unsigned>(cells[i] - 2);
-        cells[i] = quotient + static_cast<int>(remainder) + static_cast<int>(1.0F / static_cast<float>(i[0]));
-      });
+  parallel_for_each(cells.extent, [=](index<1> i) restrict(amp) {
+    const int quotient = 6 / (cells[i] - 1);
+    const unsigned remainder = 6U % static_cast<unsigned>(cells[i] - 2);
+    cells[i] = quotient + static_cast<int>(remainder) + static_cast<int>(1.0F / static_cast<float>(i[0]));
+  });
   EXPECT_FAULTS("integer division by zero at +2, thread (1)", "integer division by zero at +3, thread (2)");
 }
 

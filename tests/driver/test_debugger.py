@@ -71,8 +71,8 @@ class Debugger(CompilerTest):
             lines, [*range(line("first"), line("call") + 1), line("helper")], said
         )
         self.assertEqual(values(said), ["{1, 0}"])
-        self.assertRegex(said, r"#0 +scaled \(value=1, factor=10\)")
-        self.assertRegex(said, rf"in main \(\) at \S*debugged.cpp:{line('launch')}")
+        self.assertRegex(said, r"#0 +scaled.* \(value=1, factor=10\)")
+        self.assertRegex(said, rf" main \(\) at \S*debugged.cpp:{line('launch')}")
 
     def test_a_debug_build(self) -> None:
         self.compile("-g", SOURCE)
@@ -82,7 +82,7 @@ class Debugger(CompilerTest):
             f"break {line('end')}",
             "run",
             "print output",
-            "next",
+            f"advance {line('return')}",
             "print output",
             "print input",
         )

@@ -213,7 +213,11 @@ class Page(ProfileTest):
         self.assertEqual(
             self.text("#devices"), "cuda:0kernels 30.0%copies 10.0%idle 60.0%"
         )
-        pixel = "[...document.querySelector('canvas').getContext('2d').getImageData(1100, 26, 1, 1).data]"
+        pixel = """{
+            const copy = new OffscreenCanvas(1, 1).getContext('2d');
+            copy.drawImage(document.querySelector('canvas'), -1100, -26);
+            return [...copy.getImageData(0, 0, 1, 1).data];
+        }"""
         self.assertEqual(self.browser.value(pixel), [0x2A, 0x6F, 0xDB, 0xFF])
 
         self.browser.mouse("mouseMoved", *self.on_first_lane(0.05))

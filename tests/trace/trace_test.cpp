@@ -114,11 +114,13 @@ TEST_F(Trace, QueuesAndThreadsHaveTracksWhoseSpansDoNotOverlap) {
 }
 
 TEST_F(Trace, ALongRunTakesNoMoreMemory) {
-  const Outcome outcome = play("long");
+  // The validation layer remembers every query that there has been.
+  const Outcome outcome =
+      run("../tests/bin/traced_program", {"long"}, {"REAMP_TRACE=trace.json", "REAMP_VULKAN_VALIDATION=0"});
   ASSERT_EQ(outcome.status, 0);
   const std::string trace = readFile(file("trace.json"));
   EXPECT_GT(std::ranges::count(trace, '\n'), 2 * 12000);
-  EXPECT_LT(std::stol(outcome.output), trace.size() / 2 / 4);
+  EXPECT_LT(std::stol(outcome.output), static_cast<long>(trace.size()) / 4 / 4);
 }
 
 TEST_F(Trace, HasTheWorkThatWasQueuedAtExit) {

@@ -73,18 +73,19 @@ void launchOnce() {
   increment(array_view<int>(kCount, numbers));
 }
 
-/// Prints by how many bytes the heap grows between two points late in the run.
+/// Prints the heap's least growth in a quarter of the run. A queue that gets further ahead also makes it
+/// grow.
 void longRun() {
   std::vector<int> numbers(8);
   const array_view<int> view(8, numbers);
   auto heapAfterMore = [&] {
-    for (int round = 0; round < 6000; ++round)
+    for (int round = 0; round < 3000; ++round)
       increment(view);
     accelerator().default_view.wait();
     return static_cast<long>(mallinfo2().uordblks + mallinfo2().hblkhd);
   };
-  const long before = heapAfterMore();
-  std::cout << heapAfterMore() - before;
+  const long first = heapAfterMore(), second = heapAfterMore(), third = heapAfterMore();
+  std::cout << std::min({second - first, third - second, heapAfterMore() - third});
 }
 
 void queuedAtExit() {
@@ -135,9 +136,9 @@ void increment(const array_view<int>& cells, const accelerator_view& queue) {
 }
 
 void copyDoubled(const array_view<const int>& input, const array_view<int>& output) {
+  const tiled_extent<64> tiles(input.extent);
 #line 20
-  parallel_for_each(
-      input.extent.tile<64>(), [=](tiled_index<64> i) restrict(amp) { output[i] = 2 * input[i]; });
+  parallel_for_each(tiles, [=](tiled_index<64> i) restrict(amp) { output[i] = 2 * input[i]; });
 }
 
 void oddlyNamed(const array_view<int>& größe) {

@@ -191,6 +191,17 @@ class _Subscript(gdb.xmethod.XMethodWorker):
     def get_arg_types(self) -> gdb.Type:
         return self._kind
 
+    def get_result_type(self, *arguments: gdb.Value) -> gdb.Type:
+        """gdb asks for it behind `&&`, without values."""
+        kind = arguments[0].type.target().strip_typedefs()
+        if self._read is _component:
+            return gdb.lookup_type("int")
+        element = kind.template_argument(0)
+        gives_row = self._kind.code == gdb.TYPE_CODE_INT and not _name_of(
+            kind
+        ).endswith(" 1>")
+        return element.array(0) if gives_row else element
+
     def __call__(self, *arguments: gdb.Value) -> gdb.Value:
         return self._read(arguments[0].dereference(), _index_from(arguments[1:]))
 

@@ -73,7 +73,7 @@ void Source::noteMirroring(const Replica& from, const Replica& to, std::span<con
 
 void Source::markWritten(const Layout& layout, Replica& writer) {
   if (trace::isOn())
-    history().noteChange();
+    history().noteChange(!writer.place);
   if (writer.valid.covers(layout.begin, layout.end) && !mayBeElsewhere(layout, writer) &&
       !discarded_.mayTouch(layout.begin, layout.end))
     return;
@@ -88,7 +88,7 @@ void Source::markWritten(const Layout& layout, Replica& writer) {
 
 void Source::markWritten(const Region& region, Replica& writer) {
   if (trace::isOn())
-    history().noteChange();
+    history().noteChange(!writer.place);
   if (writer.place)
     revokeStamps();
   writer.valid |= region;

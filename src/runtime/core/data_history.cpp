@@ -2,17 +2,35 @@
 
 #include "runtime/support/error.h"
 
+#include <cstring>
+
 namespace reamp::runtime {
 namespace {
 
 using trace::Call;
 using trace::Cause;
 
+/// Fletcher's sums in several lanes. They keep pace with the memory, so they distort the timeline little.
+size_t digestOf(std::string_view bytes) {
+  constexpr size_t lanes = 8;
+  uint64_t sums[2][lanes] = {};
+  for (; bytes.size() >= sizeof sums[0]; bytes.remove_prefix(sizeof sums[0])) {
+#pragma GCC unroll lanes
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      uint64_t word = 0;
+      std::memcpy(&word, bytes.data() + lane * sizeof word, sizeof word);
+      sums[1][lane] += sums[0][lane] += word;
+    }
+  }
+  const std::hash<std::string_view> hash;
+  return hash({reinterpret_cast<const char*>(sums), sizeof sums}) * 31 + hash(bytes);
+}
+
 size_t digestOf(const char* memory, const Region& region) {
   size_t digest = 0;
   for (const Transfer& transfer : region.transfers())
     splitTransfer(transfer, transfer.width, [&](const Transfer& row) {
-      digest = digest * 31 + std::hash<std::string_view>()({memory + row.from.offset, row.width});
+      digest = digest * 31 + digestOf({memory + row.from.offset, row.width});
     });
   return digest;
 }
@@ -24,10 +42,10 @@ void DataHistory::noteCapture(const std::string& name, bool isRead) {
   isRead_ = isRead;
 }
 
-void DataHistory::noteChange() {
-  changedBy_ = Call::current().cause();
-  changingKernel_ = Call::current().kernel() ? trace::nameOf(*Call::current().kernel()) : "";
-  if (changedBy_ != Cause::Access)
+void DataHistory::noteChange(bool isOnHost) {
+  const Call& call = Call::current();
+  (isOnHost ? onHost_ : onDevice_) = {call.cause(), call.kernel() ? trace::nameOf(*call.kernel()) : ""};
+  if (call.cause() != Cause::Access)
     offered_ = {};
 }
 
@@ -70,10 +88,10 @@ std::string DataHistory::need() const {
   }
 }
 
-std::string DataHistory::change() const {
-  switch (changedBy_) {
+std::string DataHistory::Change::describe() const {
+  switch (cause) {
   case Cause::Launch:
-    return concat("the kernel at ", changingKernel_, " has written it");
+    return concat("the kernel at ", kernel, " has written it");
   case Cause::Access:
     return "the host has accessed it through a writable view";
   case Cause::Synchronize:
@@ -89,13 +107,14 @@ std::string DataHistory::change() const {
 
 Cargo DataHistory::explainFetch(const char* host, const Region& region) const {
   Cargo cargo = identify();
-  cargo.details.flag("implicit", true).text("why", concat(need(), ", and ", change()));
-  cargo.details.text("changedBy", wordFor(changedBy_));
+  const Change& change = host ? onHost_ : onDevice_;
+  cargo.details.flag("implicit", true).text("why", concat(need(), ", and ", change.describe()));
+  cargo.details.text("changedBy", wordFor(change.cause));
   if (programMemory_)
     cargo.details.number("address", reinterpret_cast<uintptr_t>(programMemory_));
   if (Call::current().cause() == Cause::Launch)
     cargo.details.flag("read", isRead_);
-  if (host && changedBy_ == Cause::Access && (region - offered_).empty())
+  if (host && change.cause == Cause::Access && (region - offered_).empty())
     cargo.details.flag("unchanged", digestOf(host, offered_) == offeredDigest_);
   return cargo;
 }

@@ -19,7 +19,7 @@ public:
   /// Data is known by the name that a kernel last gave it.
   void noteCapture(const std::string& name, bool isRead);
   /// The present trace::Call makes the other replicas stale.
-  void noteChange();
+  void noteChange(bool isOnHost);
   /// The host is about to get the right to write, which it may never use.
   void noteHostWrite(const char* host, Region region);
 
@@ -30,14 +30,20 @@ public:
 private:
   Cargo identify() const;
   std::string need() const;
-  std::string change() const;
+
+  struct Change {
+    trace::Cause cause = trace::Cause::Nothing;
+    std::string kernel;
+
+    std::string describe() const;
+  };
 
   uint64_t id_;
   const char* programMemory_;
   std::string name_;
   bool isRead_ = true;
-  trace::Cause changedBy_ = trace::Cause::Nothing;
-  std::string changingKernel_;
+  Change onHost_;
+  Change onDevice_;
   Region offered_;
   size_t offeredDigest_ = 0;
 };

@@ -14,16 +14,19 @@ int main() {
   const array_view<int, 2> output(4, 4);
   array<int> offsets(3, numbers.begin() + 7);
   int factor = 10, bias = 5;
-  parallel_for_each(
-      input.extent.tile<2, 2>(), [ =, &offsets ](tiled_index<2, 2> t) restrict(amp) { // launch
-        tile_static int shared[2][2];
-        int own = input[t]; // first
-        shared[t.local[0]][t.local[1]] = own;
-        t.barrier.wait();                                    // barrier
-        const int mirrored = shared[t.local[1]][t.local[0]]; // after
-        const auto row = input[t.global[0]];
-        own = scaled(mirrored, factor); // call
-        output[t] = own + bias + offsets[1] + row[0];
-      });
-  return output(0, 1) == 53 ? 0 : 1; // end
+  // clang-format off
+  parallel_for_each(input.extent.tile<2, 2>(), [=, &offsets](tiled_index<2, 2> t) restrict(amp) { // launch
+    tile_static int shared[2][2];
+    int own = input[t]; // first
+    shared[t.local[0]][t.local[1]] = own;
+    t.barrier.wait(); // barrier
+    const int mirrored = shared[t.local[1]][t.local[0]]; // after
+    const auto row = input[t.global[0]];
+    own = scaled(mirrored, factor); // call
+    output[t] = own + bias + offsets[1] + row[0];
+  });
+  // clang-format on
+  const int expected = 53; // end
+  const bool isRight = output(0, 1) == expected;
+  return isRight ? 0 : 1; // return
 }
