@@ -220,6 +220,13 @@ void separateVariables(Function& function) {
       instruction.moveBefore(end->getIterator());
 }
 
+/// A read is wrong even if nothing uses its value.
+void keepUnusedLoads(Function& function) {
+  for (Instruction& instruction : instructions(function))
+    if (hiddenOpOf(&instruction) == HiddenOp::Load)
+      cast<CallInst>(instruction).getCalledFunction()->removeFnAttr(Attribute::WillReturn);
+}
+
 Function* withThreadParameter(Function& entry) {
   IRBuilder<> builder(entry.getContext());
   Function* fresh = Function::Create(FunctionType::get(builder.getVoidTy(), builder.getPtrTy(), false),
@@ -237,6 +244,7 @@ Function* instrument(Lowering& lowering, image::Code& code) {
   for (Function* function : kernel.functions()) {
     markAddresses(*function);
     hideMemory(*function, kernel.image);
+    keepUnusedLoads(*function);
     zeroUndefinedValues(*function);
     expandNativeMath(*function);
     runPasses(*function, "unreachableblockelim,instsimplify,dce");

@@ -37,10 +37,8 @@ std::optional<llvm::APInt> edgeValue(const ASTContext& context, const BinaryOper
     return std::nullopt;
   std::optional<llvm::APSInt> right = knownInteger(context, operation.getRHS());
   unsigned width = context.getIntWidth(operation.getType());
-  if (!right || (divides ? !right->isZero() && !right->isAllOnes() : right->ult(width)))
+  if (!right || (divides ? !right->isAllOnes() : right->ult(width)))
     return std::nullopt;
-  if (divides && right->isZero())
-    return llvm::APInt::getAllOnes(width);
 
   std::optional<llvm::APSInt> left = knownInteger(context, operation.getLHS());
   if (!left)
@@ -75,9 +73,24 @@ Expr* valueAfter(ASTContext& context, Expr* effects, const llvm::APInt& value, Q
                                 BO_Comma, type, VK_PRValue, OK_Ordinary, place, FPOptionsOverride());
 }
 
+/// `(T){divisor}` goes through memory, so the division is left for run time, where it can be reported.
+bool hideZeroDivisor(ASTContext& context, BinaryOperator& operation) {
+  Expr* divisor = operation.getRHS();
+  const bool divides = operation.getOpcode() == BO_Div || operation.getOpcode() == BO_Rem;
+  const std::optional<llvm::APSInt> value = divides ? knownInteger(context, divisor) : std::nullopt;
+  if (!value || !value->isZero())
+    return false;
+  const QualType type = divisor->getType();
+  operation.setRHS(new (context) CompoundLiteralExpr(
+      divisor->getExprLoc(), context.getTrivialTypeSourceInfo(type), type, VK_PRValue, divisor, false));
+  return true;
+}
+
 /// Changes the node in place, since not every parent lets its children be replaced.
 bool define(ASTContext& context, Stmt& node) {
   if (auto* operation = dyn_cast<BinaryOperator>(&node)) {
+    if (hideZeroDivisor(context, *operation))
+      return true;
     if (std::optional<llvm::APInt> value = edgeValue(context, *operation)) {
       operation->setOpcode(BO_Comma);
       operation->setRHS(valueAfter(context, operation->getRHS(), *value, operation->getType()));
