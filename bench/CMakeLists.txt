@@ -11,11 +11,24 @@ reamp_add_program(bench_reamp OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/reamp.so"
   OPTIONS -O3 -std=c++17 -fPIC "-I${CMAKE_CURRENT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/examples"
   LINK -shared)
 
+set(options -O3 -std=c++17 -fPIC "-I${CMAKE_CURRENT_SOURCE_DIR}" "-I${CMAKE_CURRENT_BINARY_DIR}")
+reamp_add_program(bench_cuda_source OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/cuda-source.so"
+  SOURCES reamp/cuda_source.cpp peers/cuda/filters.cu peers/cuda/matrices.cu peers/cuda/models.cu
+          peers/cuda/reductions.cu peers/cuda/streams.cu
+  OPTIONS ${options} LINK -shared)
+
+set(module "${CMAKE_CURRENT_BINARY_DIR}/opencl_module.h")
+reamp_compile_module(peers/pocl/kernels.cl "${module}" --c-array opencl_module -cl-mad-enable "-I${CMAKE_CURRENT_SOURCE_DIR}")
+add_custom_target(bench_opencl_module DEPENDS "${module}")
+reamp_add_program(bench_opencl_source OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/opencl-source.so"
+  SOURCES reamp/opencl_source.cpp OPTIONS ${options} LINK -shared)
+add_dependencies(bench_opencl_source bench_opencl_module)
+
 reamp_add_program(bench_memory OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/memory-use" SOURCES reamp/memory.cpp
                   OPTIONS -std=c++17)
 
 add_custom_target(bench)
-add_dependencies(bench reamp-bench bench_reamp bench_memory)
+add_dependencies(bench reamp-bench bench_reamp bench_cuda_source bench_opencl_source bench_memory)
 
 # Never built: it puts these files into compile_commands.json, for clang-tidy.
 file(GLOB peer_sources peers/*/*.cpp)

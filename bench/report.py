@@ -8,7 +8,7 @@ from pathlib import Path
 
 import chart
 import targets
-from results import CHECKED, CPU, GPU, OPENMP, Results, Work
+from results import CHECKED, CPU, CUDA_SOURCE, GPU, OPENCL_SOURCE, OPENMP, Results, Work
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -40,10 +40,12 @@ def print_report(results: Results) -> None:
     for device in "opencl", "vulkan":
         speeds = results.speeds("gpu", f"reamp@{device}:0", [GPU])
         on_gpu[f"`{device}` against `cuda`"] = speeds
+    on_gpu["CUDA source against `nvcc`"] = results.speeds("gpu", CUDA_SOURCE, ["cuda"])
     print_venue(results, "gpu", GPU, on_gpu)
 
     peers = *OPENMP, "ispc", "pocl", "serial"
     on_cpu = {f"against {peer}": results.speeds("cpu", CPU, [peer]) for peer in peers}
+    on_cpu["OpenCL C against pocl"] = results.speeds("cpu", OPENCL_SOURCE, ["pocl"])
     on_cpu["gain from all cores"] = results.scaling([CPU])
     on_cpu["OpenMP's gain"] = results.scaling(OPENMP)
     print_venue(results, "cpu", CPU, on_cpu)

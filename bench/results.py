@@ -8,6 +8,8 @@ from pathlib import Path
 CPU = "reamp@simd"
 GPU = "reamp@cuda:0"
 CHECKED = "reamp@checked"
+CUDA_SOURCE = "cuda-source@cuda:0"
+OPENCL_SOURCE = "opencl-source@simd"
 OPENMP = "g++", "clang++"
 RUNTIME_KERNELS = "device copy", "queued launch", "awaited launch", "round trip"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from results import CHECKED, CPU, GPU, OPENMP, Results, Work, geometric_mean
+from results import CHECKED, CPU, CUDA_SOURCE, GPU, OPENCL_SOURCE, OPENMP, Results, Work, geometric_mean
 
 # The arrays that each element's work reads or writes.
 STREAMS = {"copy": 2, "scale": 2, "add": 3, "triad": 3, "dot": 2}
@@ -63,6 +63,8 @@ def on_gpu(results: Results) -> Iterator[Outcome]:
     for device in "opencl", "vulkan":
         kernels = results.kernel_speeds("gpu", f"reamp@{device}:0", [GPU])
         yield from overall(f"`{device}` against `cuda`", kernels, 0.9)
+    kernels = results.kernel_speeds("gpu", CUDA_SOURCE, ["cuda"])
+    yield from overall("CUDA source against `nvcc`", kernels, 0.95)
 
 
 def on_cpu(results: Results) -> Iterator[Outcome]:
@@ -73,6 +75,8 @@ def on_cpu(results: Results) -> Iterator[Outcome]:
     ]:
         kernels = results.kernel_speeds("cpu", CPU, peers)
         yield from overall(f"`simd` against {title}", kernels, mean, least)
+    kernels = results.kernel_speeds("cpu", OPENCL_SOURCE, ["pocl"])
+    yield from overall("OpenCL C against PoCL", kernels, 1.5)
     theirs = results.scaling(OPENMP)
     ours = results.scaling([CPU])
     gains = {work: ours[work] / theirs[work] for work in ours if work in theirs}

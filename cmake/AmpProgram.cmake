@@ -3,6 +3,19 @@
 #
 #   reamp_add_program(NAME OUTPUT path SOURCES file... [OPTIONS flag...] [LINK item...] [DEPENDS target...] [ALL])
 #   reamp_compile_object(source object [flag...])
+#   reamp_compile_module(source output [flag...])
+#     turns OpenCL C or HLSL into a module.
+function(reamp_compile_module source output)
+  cmake_path(ABSOLUTE_PATH source)
+  cmake_path(GET source FILENAME shown)
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND reamp_tool compile ${ARGN} "${source}" -o "${output}"
+    DEPENDS "${source}" reamp_tool reamp++
+    COMMENT "reamp compile ${shown}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
+
 function(reamp_compile_object source object)
   cmake_path(ABSOLUTE_PATH source)
   cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE shown)

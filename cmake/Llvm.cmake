@@ -11,6 +11,8 @@ endif()
 
 find_library(REAMP_LLVM_LIBRARY LLVM PATHS "${REAMP_LLVM_libdir}" NO_DEFAULT_PATH REQUIRED)
 find_library(REAMP_CLANG_LIBRARY clang-cpp PATHS "${REAMP_LLVM_libdir}" NO_DEFAULT_PATH REQUIRED)
+execute_process(COMMAND "${REAMP_LLVM_bindir}/clang" -print-resource-dir OUTPUT_VARIABLE REAMP_CLANG_RESOURCES
+  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_file(REAMP_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/lib64/clc /usr/share/clc REQUIRED)
 
 add_library(Reamp::llvm INTERFACE IMPORTED GLOBAL)

@@ -9,7 +9,7 @@ namespace reamp::image {
 
 struct Variable {
   /// The math library reads past a MathTable where it discards the value.
-  enum class Kind : uint32_t { Private, Constant, MathTable, Tile };
+  enum class Kind : uint32_t { Private, Constant, MathTable, Tile, LaunchTile };
 
   Kind kind = Kind::Private;
   std::string name;
@@ -32,14 +32,17 @@ struct Site {
     DivisionByZero,
     Barrier,
     Fence,
-    Abort
+    Abort,
+    Warp
   };
-  enum Fences : uint32_t { OfTile = 1, OfBuffers = 2 };
+  enum Fences : uint32_t { OfTile = 1, OfBuffers = 2, ForDevice = 4 };
+
+  enum WarpOperation : uint32_t { Sync, Shuffle, Ballot };
 
   Kind kind = Kind::Read;
   uint32_t file = 0; ///< A place in KernelImage::texts.
   uint32_t line = 0;
-  uint32_t detail = 0; ///< The bytes of an access, at most 8; or the Fences.
+  uint32_t detail = 0; ///< The bytes of an access, at most 8; the Fences; or the WarpOperation.
 
   auto operator<=>(const Site&) const = default;
 };

@@ -33,6 +33,8 @@ struct Hooks {
   void (*reach)(uint32_t site);
   /// Searches Thread::areas and the caller's own.
   const Area* (*areaOf)(uint64_t storedPointer, const Area* own, uint32_t count);
+  /// Waits for the lanes in the mask, and gives the operation's result.
+  uint32_t (*warp)(uint32_t site, uint32_t mask, uint32_t value, uint32_t lane);
 };
 
 struct Thread {

@@ -30,13 +30,19 @@ void transfer(auto& io, MaybeConst<std::string> auto& text) {
 
 void transfer(auto& io, MaybeConst<Slot> auto& slot) {
   io(slot.name, slot.kind, slot.captureOffset, slot.viewOffset, slot.rank, slot.elementSize, slot.read,
-     slot.written, slot.alignment);
+     slot.written, slot.alignment, slot.finestStep, slot.isExclusive);
+}
+
+void transfer(auto& io, MaybeConst<Parameter> auto& parameter) {
+  io(parameter.kind, parameter.name, parameter.registerName, parameter.offset, parameter.size,
+     parameter.dimensions, parameter.plainChannels, parameter.channelUse, parameter.isOptional);
 }
 
 void transfer(auto& io, MaybeConst<Code> auto& code) {
   io(code.target, code.assumptions, code.refusal, code.cell[0], code.cell[1], code.cell[2], code.counterSlots,
      code.nativeIndex, code.scratchSize, code.entry, code.program, code.features, code.groupMemorySize,
-     code.isFolded, code.inlineWords, code.blockPlace, code.tables, code.variables, code.sites);
+     code.isFolded, code.inlineWords, code.blockPlace, code.tables, code.variables, code.sites,
+     code.groupScratchSize, code.groupWidth, code.runsGrid, code.takesTileMemory);
 }
 
 void transfer(auto& io, MaybeConst<Variable> auto& variable) {
@@ -69,6 +75,9 @@ void transfer(auto& io, MaybeConst<KernelImage> auto& image) {
      image.tileMemorySize, image.usesDouble, image.threadCost, image.argumentSize, image.domainOffset,
      image.closureOffset, image.closureSize, image.slots, image.codes, image.interior.steps,
      image.interior.counters, image.interior.conditions, image.texts);
+  io(image.language, image.parameters, image.hasLaunchTile, image.mostThreads, image.usesAddresses);
+  for (unsigned axis = 0; axis < 3; ++axis)
+    io(image.requiredTile[axis], image.suggestedTile[axis]);
 }
 
 class Writer {
@@ -150,28 +159,33 @@ bool fits(uint64_t offset, uint64_t size, uint64_t blockSize) {
 void validate(const Slot& slot, const KernelImage& image) {
   require(slot.alignment == 1 || slot.alignment == 2 || slot.alignment == 4, "a slot's alignment");
   bool isLog = image.hasMessageLog() && &slot == &image.slots.back();
-  require(isLog ? slot.rank == 1 && slot.elementSize == sizeof(reamp_message)
-                : slot.kind == CaptureKind::View || slot.kind == CaptureKind::ArrayReference,
+  require(isLog            ? slot.rank == 1 && slot.elementSize == sizeof(reamp_message)
+          : image.isGrid() ? slot.kind == CaptureKind::Pointer
+                           : slot.kind == CaptureKind::View || slot.kind == CaptureKind::ArrayReference,
           "a slot's kind");
   require(slot.rank >= 1 && slot.rank <= kMaxRank, "a slot's rank");
   require(slot.elementSize > 0, "a slot's element size");
   size_t capturedSize = slot.kind == CaptureKind::View ? viewSize(slot.rank) : sizeof(uint64_t);
   require(isLog || fits(slot.captureOffset, capturedSize, image.closureSize),
           "a slot's place in the kernel object");
-  require(fits(slot.viewOffset, viewSize(slot.rank), image.argumentSize), "a slot's place in the arguments");
+  require(fits(slot.viewOffset,
+               slot.kind == CaptureKind::Pointer ? sizeof(PointerBinding) : viewSize(slot.rank),
+               image.argumentSize),
+          "a slot's place in the arguments");
 }
 
 void validate(const Code& code, const KernelImage& image) {
   require(code.blockPlace <= BlockPlace::Storage, "the argument block's kind of buffer");
+  require(code.groupWidth != 0, "a group's width");
   for (uint64_t word : code.inlineWords)
     require(word * sizeof(uint32_t) < image.argumentSize, "an inline word's place");
   for (uint32_t slot : code.counterSlots)
     require(slot < image.slots.size(), "a slot of counters");
   for (const Variable& variable : code.variables)
-    require(variable.kind <= Variable::Kind::Tile && std::ranges::count(variable.extent, 0U) == 0,
+    require(variable.kind <= Variable::Kind::LaunchTile && std::ranges::count(variable.extent, 0U) == 0,
             "a variable");
   for (const Site& site : code.sites)
-    require(code.sites.size() <= kMostSites && site.kind <= Site::Kind::Abort &&
+    require(code.sites.size() <= kMostSites && site.kind <= Site::Kind::Warp &&
                 site.file < image.texts.size() && site.detail <= sizeof(uint64_t),
             "a site");
   for (unsigned axis = 0; axis < 3 && code.isFast(); ++axis)
@@ -208,6 +222,12 @@ void validate(const KernelImage& image) {
   require(bindingOffset(image.slots.size()) <= image.argumentSize, "the number of slots");
   require(fits(image.domainOffset, image.rank * sizeof(int32_t), image.argumentSize), "the domain's place");
   require(fits(image.closureOffset, image.closureSize, image.argumentSize), "the kernel object's place");
+  require(image.language <= Language::Hlsl && (!image.isGrid() || image.closureSize >= sizeof(GridHeader)),
+          "the language");
+  for (const Parameter& parameter : image.parameters)
+    require(parameter.kind <= Parameter::Kind::Variable &&
+                fits(parameter.offset, parameter.size, image.closureSize),
+            "a parameter");
   for (const Slot& slot : image.slots)
     validate(slot, image);
   for (const Code& code : image.codes)

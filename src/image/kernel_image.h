@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/check_sites.h"
+#include "image/grid_abi.h"
 #include "image/interior.h"
 
 #include <array>
@@ -34,10 +35,14 @@ inline bool isCpu(Target target) {
   return target <= Target::Neon;
 }
 
+/// All but AMP give grid kernels; see grid_abi.h.
+enum class Language : uint32_t { Amp = 0, Cuda = 1, OpenCl = 2, Hlsl = 3 };
+
 enum class CaptureKind : uint32_t {
   View = 0,
   ArrayReference = 1,
   MessageLog = 2, ///< Only as the last slot. The launch supplies it, so it is not in the kernel object.
+  Pointer = 3,    ///< Of a grid kernel. It has a PointerBinding in place of a view.
 };
 
 /// One array or view inside the kernel object. Slot i is root kFirstSlotRoot + i.
@@ -56,8 +61,39 @@ struct Slot {
   bool written = false;
   uint32_t alignment = 1; ///< What the code needs the view's origin to be a multiple of: 1, 2 or 4.
 
+  uint32_t finestStep = 0;  ///< For a Pointer: the code counts at most 2^32 - 1 steps of so many bytes.
+  bool isExclusive = false; ///< For a Pointer: no other one changes what it reaches.
+
   bool operator==(const Slot&) const = default;
 };
+
+/// A part of a grid kernel's object.
+struct Parameter {
+  enum class Kind : uint32_t {
+    Value,      ///< In CUDA it may be a pointer, or hold some.
+    Buffer,     ///< A pointer. In HLSL, a word with the number of elements follows.
+    Image,      ///< An ImageArgument.
+    Sampler,    ///< A word.
+    TileMemory, ///< A word; see kTileMemoryUnit.
+    Variable,   ///< A pointer to the CUDA variable whose symbol is `name`.
+  };
+
+  Kind kind = Kind::Value;
+  std::string name;
+  std::string registerName; ///< In HLSL, such as "t0".
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  uint32_t dimensions = 0; ///< Of an image.
+  /// If set, the image is a typed buffer. A plain buffer then has so many 32-bit channels a texel.
+  uint32_t plainChannels = 0;
+  /// How the kernel takes an image's channels: as reals, as unsigned or as signed integers. 0 in OpenCL C.
+  uint32_t channelUse = 0;
+  bool isOptional = false; ///< In HLSL, a resource that this entry never names.
+
+  bool operator==(const Parameter&) const = default;
+};
+
+enum ChannelUse : uint32_t { AsReal = 1, AsUnsigned = 2, AsSigned = 3 };
 
 constexpr uint32_t kSlotAlignment = 16;
 
@@ -65,6 +101,7 @@ constexpr uint32_t kSlotAlignment = 16;
 enum Assumption : uint32_t {
   AlignedSlots = 1,  ///< Every SlotBinding::address is a multiple of kSlotAlignment.
   DistinctSlots = 2, ///< No slot that is written shares its source with another that is used.
+  FittingTile = 4,   ///< The device allows the tile and the tile memory that this launch has chosen.
 };
 
 /// What shader code needs of a device.
@@ -91,12 +128,20 @@ struct Code {
   uint32_t nativeIndex = 0; ///< CPU: the place in reamp_kernel::native_code.
   uint32_t scratchSize = 0; ///< CPU, and folded shaders.
 
+  /// Added to `scratchSize` for each group of `groupWidth` threads along a tile's axis 0.
+  uint32_t groupScratchSize = 0;
+  uint32_t groupWidth = 1;
+
+  /// For a grid kernel: it runs the program's own tiles, even if the image has none.
+  bool runsGrid = false;
+
   std::string entry; ///< GPU: the function's name in `program`.
   std::string program;
 
   // For shaders; see shader_abi.h.
   uint32_t features = 0;
   uint32_t groupMemorySize = 0;      ///< In bytes.
+  bool takesTileMemory = false;      ///< Whether it wants GridHeader::tileMemory bytes more.
   bool isFolded = false;             ///< Only for a device that cannot run the variant before it, if any.
   std::vector<uint32_t> inlineWords; ///< Places in the argument block, counted in words. Never empty.
   BlockPlace blockPlace = BlockPlace::None;
@@ -131,6 +176,18 @@ struct KernelImage {
   InteriorRules interior;
   std::vector<std::string> texts; ///< What the messages in the log, and the sites, refer to.
 
+  Language language = Language::Amp;
+  std::vector<Parameter> parameters;
+  /// Whether GridHeader::tile counts, and `tile` has only the bounds. A grid kernel whose threads care only
+  /// for their global index has no tiles at all, and as many dimensions as it looks at.
+  bool hasLaunchTile = false;
+  std::array<uint32_t, 3> requiredTile{}; ///< By the source, or all 0.
+  std::array<uint32_t, 3> suggestedTile{};
+  uint32_t mostThreads = kMostTileThreads;
+  /// Whether it stores pointers, or follows some that it was not given. Those may lead to any allocation.
+  bool usesAddresses = false;
+
+  bool isGrid() const { return language != Language::Amp; }
   bool isTiled() const { return tile[0] != 0; }
   bool hasMessageLog() const { return !slots.empty() && slots.back().kind == CaptureKind::MessageLog; }
   bool operator==(const KernelImage&) const = default;

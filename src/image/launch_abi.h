@@ -37,10 +37,34 @@ struct LaunchHeader {
   uint32_t zero;          ///< A 0 that no driver's compiler can see through.
 };
 
-inline Box wholeLaunch(const KernelImage& image, const LaunchHeader& header) {
+inline const LaunchHeader& headerOf(const char* arguments) {
+  return *reinterpret_cast<const LaunchHeader*>(arguments);
+}
+
+inline const GridHeader& gridOf(const KernelImage& image, const char* arguments) {
+  return *reinterpret_cast<const GridHeader*>(arguments + image.closureOffset);
+}
+
+/// Only for a tiled kernel.
+inline std::array<uint32_t, 3> tileOf(const KernelImage& image, const char* arguments) {
+  return image.hasLaunchTile ? std::to_array(gridOf(image, arguments).tile) : image.tile;
+}
+
+inline uint32_t launchTileBytes(const KernelImage& image, const char* arguments) {
+  return image.isGrid() ? gridOf(image, arguments).tileMemory : 0;
+}
+
+inline uint64_t scratchBytes(const KernelImage& image, const Code& code, const char* arguments) {
+  const std::array<uint32_t, 3> tile = tileOf(image, arguments);
+  const uint64_t groups = uint64_t{(tile[0] + code.groupWidth - 1) / code.groupWidth} * tile[1] * tile[2];
+  return code.scratchSize + groups * code.groupScratchSize +
+         (code.isFolded ? launchTileBytes(image, arguments) : 0);
+}
+
+inline Box wholeLaunch(const KernelImage& image, const char* arguments) {
   Box whole{};
   for (unsigned axis = 0; axis < 3; ++axis)
-    whole.end[axis] = image.isTiled() ? header.size[axis] / image.tile[axis] : header.size[axis];
+    whole.end[axis] = headerOf(arguments).size[axis] / (image.isTiled() ? tileOf(image, arguments)[axis] : 1);
   return whole;
 }
 
@@ -54,9 +78,11 @@ inline Box wholeLaunch(const KernelImage& image, const LaunchHeader& header) {
 constexpr uint32_t kPointSpacing = 32;
 
 struct SlotBinding {
-  uint64_t address;  ///< The device's address of the source, plus the view's origin.
-  uint64_t identity; ///< kernelPointer(root of the first slot with this source, the view's origin).
-  uint32_t count;    ///< Whole elements from `address` to the end of the source, at most 2^32 - 1.
+  uint64_t address; ///< The device's address of the source, plus the view's origin.
+  /// kernelPointer(root of the first slot with this source, the view's origin). In CUDA, the address by which
+  /// the program knows that place.
+  uint64_t identity;
+  uint32_t count; ///< Whole elements from `address` to the end of the source, at most 2^32 - 1.
   /// A CPU's fast variant may write past the caches where an address has none of these bits set.
   uint32_t streamingMask;
 };
@@ -71,8 +97,14 @@ inline const SlotBinding& bindingOf(const char* arguments, size_t slot) {
   return *reinterpret_cast<const SlotBinding*>(arguments + bindingOffset(slot));
 }
 
+inline const PointerBinding& pointerOf(const Slot& slot, const char* arguments) {
+  return *reinterpret_cast<const PointerBinding*>(arguments + slot.viewOffset);
+}
+
 inline uint64_t boundBytes(const KernelImage& image, const char* arguments, size_t slot) {
-  return uint64_t{bindingOf(arguments, slot).count} * image.slots[slot].elementSize;
+  const Slot& own = image.slots[slot];
+  return uint64_t{bindingOf(arguments, slot).count} * own.elementSize +
+         (own.kind == CaptureKind::Pointer ? pointerOf(own, arguments).tailBytes : 0);
 }
 
 /// The most that a slot in Code::counterSlots may have.
@@ -86,7 +118,7 @@ constexpr size_t viewSize(size_t rank) {
 constexpr size_t kScratchAlignment = 64;
 
 /// `work` is not empty. For a fast variant it lies in the interior, and without tiles its sides are multiples
-/// of Code::cell. `scratch` is the calling thread's own: Code::scratchSize bytes, with any contents.
+/// of Code::cell. `scratch` is the calling thread's own: scratchBytes of them, with any contents.
 using CpuEntry = void (*)(const void* arguments, const Box* work, void* scratch);
 
 /// A PTX entry has one parameter: the argument block itself up to this size, and else its device address.

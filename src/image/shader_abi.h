@@ -12,7 +12,7 @@
 //   lies wholly beyond it.
 // - A tiled kernel takes one group of the tile's shape for each tile.
 // - A folded variant takes one group of (any number, 1, 1) threads for each tile, and no group memory. It
-//   needs a scratch buffer, with any contents, of Code::scratchSize bytes for each group of one dispatch, and
+//   needs a scratch buffer, with any contents, of scratchBytes for each group of one dispatch, and
 //   at most kMaxScratchBytes in all. It stands after the plain variant if the tile exceeds one of the two
 //   sizes below, and alone if a thread may abort before a barrier.
 #pragma once
@@ -45,7 +45,8 @@ inline bool isUsed(const Slot& slot) {
 /// 2. the argument block, at the start of a buffer, unless its place is BlockPlace::None;
 /// 3. the scratch buffer, if the variant is folded;
 /// 4. a buffer that holds Code::tables, unless that is empty;
-/// 5. one buffer for each used slot.
+/// 5. one buffer for each used slot;
+/// 6. the launch's tile memory, if Code::takesTileMemory.
 ///
 /// The range has three dimensions and no global offset.
 namespace opencl {
@@ -85,6 +86,8 @@ constexpr uint32_t kGroupSizeId = 0;
 constexpr uint32_t kFusedFmaId = 3;
 /// The number of distinct buffers. The default is the number of used slots.
 constexpr uint32_t kBufferCountId = 4;
+/// The words of the launch's tile memory, at least 1.
+constexpr uint32_t kTileWordsId = 5;
 /// One for each used slot: the place of its buffer in the array. The default for the nth used slot is n.
 constexpr uint32_t kFirstBufferId = 16;
 

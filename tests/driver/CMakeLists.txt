@@ -18,6 +18,7 @@ function(add_driver_test name unittest)
 endfunction()
 
 add_driver_test(diagnostics test_diagnostics)
+add_driver_test(languages test_languages)
 add_driver_test(options test_options)
 add_driver_test(precompiled test_precompiled)
 add_driver_test(header_cache test_header_cache)

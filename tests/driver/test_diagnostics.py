@@ -35,7 +35,7 @@ def table_rows() -> dict[str, str]:
 
 class Diagnostics(CompilerTest):
     def test_each_file_draws_what_it_says(self) -> None:
-        sources = sorted((HERE / "errors").glob("*.cpp"))
+        sources = sorted((HERE / "errors").glob("*.c[pu]*"))
         self.assertTrue(sources)
         self.compile(self.write("amp_all.h", "#include <amp_graphics.h>\n"))
         self.drawn: list[str] = []
@@ -82,7 +82,8 @@ class Diagnostics(CompilerTest):
         self.assertFalse(
             missing or unexpected, f"missing: {missing}\nunexpected: {unexpected}"
         )
-        self.assertNotRegex(result.stderr, "__host__|__device__|__global__|CUDA")
+        if not path.endswith(".cu"):
+            self.assertNotRegex(result.stderr, "__host__|__device__|__global__|CUDA")
         has_errors = "// error:" in text
         self.assertEqual(result.returncode, int(has_errors), result.stderr)
         self.assertEqual((self.folder / "out.o").exists(), not has_errors)

@@ -1,4 +1,4 @@
-// The blur example, on every kind of picture and of bad file.
+// The examples that take pictures, on every kind of picture and of bad file.
 #include "run_example.h"
 
 #include <gmock/gmock.h>
@@ -64,6 +64,22 @@ Pixels blurred(const Pixels& input) {
     output.samples[i] = (sum + 8) / 16;
   }
   return output;
+}
+
+using Brighten = ExampleTest;
+
+TEST_F(Brighten, ChangesEachColourOfEachPixel) {
+  for (Pixels pixels : {load(examplesFolder() / "cat.png"), noise(17, 33, 3), noise(1, 1, 4)}) {
+    savePng(pixels, file("in.png"));
+    const Outcome outcome = run("brighten", {"in.png", "out.png", "70"});
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    for (int i = 0; i < std::ssize(pixels.samples); ++i)
+      if (i % pixels.channels < 3)
+        pixels.samples[i] = std::min(pixels.samples[i] + 70, 255);
+    EXPECT_TRUE(load(file("out.png")) == pixels);
+  }
+  EXPECT_EQ(run("brighten", {"in.png", "out.png", "much"}).status, 2);
+  EXPECT_THAT(run("brighten", {"absent.png", "out.png"}).errors, HasSubstr("absent.png"));
 }
 
 class Blur : public ExampleTest {

@@ -97,6 +97,7 @@ TEST(Literals, AreRightOperandsOfRunTimeValues) {
 }
 
 TEST(Literals, InitialiseVariablesAndDecideBranches) {
+  const DeliberateFaults faults("division");
   expectCases([](array_view<Case> cases, int count) restrict(amp) {
     const int zero = 0;
     const int quotient = 7 / zero;

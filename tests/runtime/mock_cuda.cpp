@@ -273,6 +273,15 @@ Result cuMemFree_v2(Address address) {
   });
 }
 
+Result cuMemGetInfo_v2(size_t* unused, size_t* total) {
+  *total = mockCuda().memoryLimit;
+  return answer(unused, *total - mockCuda().usedMemory);
+}
+
+Result cuMemsetD8Async(Address to, unsigned char byte, size_t size, StreamHandle stream) {
+  return call([&] { enqueue(stream, [=] { std::fill_n(bytesAt(to, size), size, byte); }); });
+}
+
 Result cuMemHostAlloc(void** data, size_t size, unsigned) {
   return call([&] { *data = reinterpret_cast<void*>(allocate(size, 0)); });
 }
@@ -381,6 +390,15 @@ Result cuModuleUnload(ModuleHandle module) {
 Result cuModuleGetFunction(FunctionHandle* function, ModuleHandle module, const char* name) {
   module->argumentSize = std::strtoul(name, nullptr, 10);
   return answer(function, reinterpret_cast<FunctionHandle>(module));
+}
+
+// Only grid kernels need these two, and the mock runs none.
+Result cuFuncGetAttribute(int*, FunctionAttribute, FunctionHandle) {
+  return Result::InvalidValue;
+}
+
+Result cuFuncSetAttribute(FunctionHandle, FunctionAttribute, int) {
+  return Result::InvalidValue;
 }
 
 Result cuLaunchHostFunc(StreamHandle stream, void (*function)(void*), void* context) {

@@ -31,6 +31,7 @@ void buildProject(Arguments arguments);
 void printClangdSettings(Arguments arguments);
 void listDevices(Arguments arguments);
 void debugProgram(Arguments arguments);
+void compileModule(Arguments arguments);
 void profileProgram(Arguments arguments);
 
 } // namespace reamp::tool

@@ -24,6 +24,10 @@ void buildProject(Arguments arguments) {
   become({installationPrefix() / "lib/reamp/reamp-build"}, arguments);
 }
 
+void compileModule(Arguments arguments) {
+  become({installationPrefix() / "bin/reamp++", "--reamp-compile-module"}, arguments);
+}
+
 void profileProgram(Arguments arguments) {
   become({installationPrefix() / "lib/reamp/reamp-profile"}, arguments);
 }

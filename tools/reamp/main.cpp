@@ -18,6 +18,9 @@ const Command kCommands[] = {
      "Print the settings with which clangd reads C++ AMP, for a file named .clangd.\n"
      "    --msvc is for Visual C++ code.",
      printClangdSettings},
+    {"compile", "[OPTION...] FILE",
+     "Make a module for the C API from OpenCL C or HLSL. 'reamp compile --help' lists the options.",
+     compileModule, true},
     {"devices", "[--paths]",
      "List the devices, and say why any driver is not usable.\n"
      "    --paths prints only the path of each device that runs kernels, one a line.",

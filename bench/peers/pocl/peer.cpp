@@ -1,6 +1,5 @@
 // Runs kernels.cl on the first OpenCL platform, which bench/run makes PoCL.
-#include "harness/peer.h"
-#include "harness/formulas.h"
+#include "ranges.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -55,12 +54,6 @@ auto upload(const Bytes& bytes) {
       clReleaseMemObject);
 }
 
-struct Range {
-  cl_uint rank = 1;
-  size_t tile = 0;    ///< Along each axis. With 0, PoCL chooses.
-  size_t threads = 0; ///< If not one for each point.
-};
-
 Prepare launching(const std::vector<const char*>& names, Range range) {
   return [=](const Problem& problem, const std::string&) {
     const std::vector buffers{upload(problem.a), upload(problem.b), upload(problem.output)};
@@ -93,25 +86,7 @@ Prepare launching(const std::vector<const char*>& names, Range range) {
   };
 }
 
-const Registration kAll[] = {{"copy", launching({"copyLine"}, {})},
-                             {"scale", launching({"scale"}, {})},
-                             {"add", launching({"add"}, {})},
-                             {"triad", launching({"triad"}, {})},
-                             {"dot", launching({"dotProduct"}, {1, LINE_TILE, STRIDING_THREADS})},
-                             {"doubling", launching({"doubleEach"}, {})},
-                             {"plain blur", launching({"blur"}, {2})},
-                             {"tiled blur", launching({"blurInTiles"}, {2, TILE})},
-                             {"convolution", launching({"convolveRows", "convolveColumns"}, {2})},
-                             {"stencil", launching({"stencil"}, {3})},
-                             {"plain product", launching({"multiply"}, {2})},
-                             {"tiled product", launching({"multiplyInTiles"}, {2, TILE})},
-                             {"transpose", launching({"transpose"}, {2})},
-                             {"reduction", launching({"reduce"}, {1, LINE_TILE})},
-                             {"histogram", launching({"histogram"}, {1, BINS, STRIDING_THREADS})},
-                             {"n-body", launching({"accelerate"}, {})},
-                             {"Black-Scholes", launching({"price"}, {})},
-                             {"Mandelbrot", launching({"mandelbrot"}, {2})},
-                             {"ray tracer", launching({"trace"}, {2})}};
+const bool kIsRegistered = registerKernels(launching);
 
 } // namespace
 } // namespace bench

@@ -4,6 +4,7 @@
 #include "image/checked_abi.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ReplaceConstant.h>
 
 using namespace llvm;
 
@@ -89,7 +90,7 @@ void Areas::unpack(Instruction& conversion) {
 
 // As image::checked::storedPointer.
 void Areas::pack(Instruction& conversion) {
-  if (conversion.use_empty())
+  if (conversion.use_empty() || calls_.storesAddresses())
     return;
   Value* area = of(conversion.getOperand(0));
   IRBuilder<> builder(&conversion);
@@ -170,6 +171,9 @@ void Areas::finish() {
   for (CallInst* call : searches_)
     call->setArgOperand(2, start_.getInt32(ownCount_));
 
+  // OpenCL's pointers keep their address space, and have been cast for the hooks.
+  convertUsersOfConstantsToInstructions(
+      SmallVector<Constant*>(make_pointer_range(function_.getParent()->globals())), &function_);
   DenseMap<Value*, Value*> addresses;
   auto addressOf = [&](Value* root) {
     Value*& address = addresses[root];

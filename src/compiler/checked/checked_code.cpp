@@ -63,6 +63,8 @@ Function* lowerForChecks(Lowering& lowering, const CheckedRequest& request, imag
   pinVariables(lowering);
   if (request.isForDebugger)
     describeThread(lowering);
+  lowerPrinting(lowering);
+  linkBuiltinLibrary(lowering);
   defineEdgeCases(lowering);
   linkMathLibrary(lowering);
   lowerBuiltins(lowering);
@@ -87,6 +89,7 @@ CheckedCode emitCheckedCode(const CheckedRequest& request, image::KernelImage& i
     return result;
   }
   image.texts = lowering.kernel.image.texts;
+  result.code.runsGrid = image.isGrid();
 
   if (request.isForDebugger)
     adoptUnits(request.device, output);

@@ -21,10 +21,10 @@ struct Summary {
   bool knowsThread = false;
 };
 
-bool namesTileVariable(const Value* value) {
+bool namesLaunchMemory(const Value* value) {
   if (const auto* global = dyn_cast<GlobalVariable>(value))
-    return global->getAddressSpace() == kTileAddressSpace;
-  return isa<ConstantExpr>(value) && any_of(cast<ConstantExpr>(value)->operand_values(), namesTileVariable);
+    return global->getAddressSpace() == kTileAddressSpace || global->getName() == kArgumentsName;
+  return isa<ConstantExpr>(value) && any_of(cast<ConstantExpr>(value)->operand_values(), namesLaunchMemory);
 }
 
 Summary summarise(Function& function, const DenseMap<const Function*, Summary>& callees) {
@@ -35,7 +35,7 @@ Summary summarise(Function& function, const DenseMap<const Function*, Summary>& 
     summary.size = SaturatingAdd<uint64_t>(summary.size, callee.size, 1);
     summary.knowsThread |= callee.knowsThread || (call && isMessageBuiltin(*call->getCalledFunction())) ||
                            !is_contained({Op::None, Op::Native}, opOf(&instruction)) ||
-                           any_of(instruction.operand_values(), namesTileVariable);
+                           any_of(instruction.operand_values(), namesLaunchMemory);
   }
   return summary;
 }

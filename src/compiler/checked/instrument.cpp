@@ -6,6 +6,7 @@
 #include "compiler/targets/cpu/native_math.h"
 #include "image/checked_abi.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -19,7 +20,16 @@ using image::checked::Hooks;
 using image::checked::Thread;
 using SiteKind = image::Site::Kind;
 
-static_assert(unsigned{FenceTile} == image::Site::OfTile && unsigned{FenceGlobal} == image::Site::OfBuffers);
+static_assert(unsigned{FenceTile} == image::Site::OfTile && unsigned{FenceGlobal} == image::Site::OfBuffers &&
+              unsigned{FenceDevice} == image::Site::ForDevice);
+
+bool mayLieInTile(const Value* pointer) {
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return any_of(objects, [](const Value* object) {
+    return object->getType()->getPointerAddressSpace() == kTileAddressSpace;
+  });
+}
 
 class Instrumenter {
 public:
@@ -71,6 +81,12 @@ private:
       return builder_.CreateAlignedStore(
           access.getOperand(1), checkedAddress(access, SiteKind::Write, access.getOperand(1)->getType()),
           Align());
+    case HiddenOp::Volatile:
+      // As in the kernel form.
+      if (calls_.storesAddresses() && mayLieInTile(access.getOperand(0)))
+        return meetWarp(access, image::Site::Sync,
+                        {builder_.getInt32(0), builder_.getInt32(0), builder_.getInt32(0)});
+      return nullptr;
     case HiddenOp::Atomic: {
       const Access atomic{
           .op = Op::Atomic,
@@ -183,6 +199,11 @@ private:
       builder_.CreateStore(call.getOperand(1), call.getOperand(0));
   }
 
+  Value* meetWarp(const Instruction& place, unsigned operation, SmallVector<Value*> operands) {
+    operands.insert(operands.begin(), calls_.siteOf(place, SiteKind::Warp, operation));
+    return calls_.call(builder_, offsetof(Hooks, warp), builder_.getInt32Ty(), operands);
+  }
+
   Value* translateOp(Instruction& call) {
     const Op op = opOf(&call);
     const unsigned selector = selectorOf(&call);
@@ -190,6 +211,8 @@ private:
       reach(builder_, call, op == Op::Barrier ? SiteKind::Barrier : SiteKind::Fence, selector);
       return nullptr;
     }
+    if (op == Op::Warp)
+      return meetWarp(call, selector, SmallVector<Value*>(drop_begin(cast<CallInst>(call).args())));
     if (op == Op::Argument)
       return loadField(builder_, call.getType(),
                        loadField(builder_, builder_.getPtrTy(), thread_, offsetof(Thread, arguments)),

@@ -41,7 +41,7 @@ void markInstruction(Instruction& instruction) {
     markElement(cast<CallInst>(*call));
   else if (name == "__reamp_projection")
     emitMark(builder, Mark::Projection, {call->getArgOperand(0), wide(1), wide(2)});
-  else if (name == kEndThreadName)
+  else if (name == kEndThreadName || name == "__assert_fail")
     emitMark(builder, Mark::Abort, {});
 }
 

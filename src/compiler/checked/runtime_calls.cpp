@@ -2,6 +2,8 @@
 
 #include "image/checked_abi.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 using namespace llvm;
 
 namespace reamp::compiler::checked {
@@ -17,8 +19,11 @@ std::string plainName(const Value& variable) {
   const auto* global = dyn_cast<GlobalVariable>(&variable);
   const std::string whole = global ? readableName(*global) : variable.getName().str();
   const StringRef name = StringRef(whole).substr(whole.rfind(':') + 1);
-  // Clang's copy of a constant initialiser is named after the function and the variable.
-  return (name.starts_with("__const.") ? name.rsplit('.').second : name.split('.').first).str();
+  // Clang's copy of a constant initialiser, and a variable in an OpenCL kernel, have the function's name
+  // first.
+  const auto [first, rest] = name.split('.');
+  const bool isQualified = global && !rest.empty() && !isDigit(rest.front());
+  return (first == "__const" ? name.rsplit('.').second : isQualified ? rest.split('.').first : first).str();
 }
 
 } // namespace
@@ -52,7 +57,7 @@ Value* RuntimeCalls::siteOf(const Instruction& instruction, image::Site::Kind ki
   const image::Site site{kind, textNumber(lowering_.kernel.image, position.file), position.line, detail};
   auto [known, isNew] = sites_.try_emplace(site, code_.sites.size());
   // Two barriers differ even if they stand in one line.
-  if (isNew || kind == image::Site::Kind::Barrier) {
+  if (isNew || kind == image::Site::Kind::Barrier || kind == image::Site::Kind::Warp) {
     known->second = code_.sites.size();
     code_.sites.push_back(site);
   }
@@ -70,11 +75,13 @@ uint32_t RuntimeCalls::rootOf(const Value& variable) {
   if (!isNew)
     return known->second;
   const Kind kind = isa<AllocaInst>(variable)                                           ? Kind::Private
+                    : variable.getName() == kLaunchTileName                             ? Kind::LaunchTile
                     : variable.getType()->getPointerAddressSpace() == kTileAddressSpace ? Kind::Tile
                     : cast<GlobalVariable>(variable).hasAttribute(kUsersGlobal)         ? Kind::Constant
                                                                                         : Kind::MathTable;
   image::Variable described{kind, plainName(variable), static_cast<uint32_t>(sizeOf(variable)), {}};
-  for (Type* type = typeOfVariable(variable); type->isArrayTy() && described.size != 0;
+  for (Type* type = typeOfVariable(variable);
+       type->isArrayTy() && described.size != 0 && kind != Kind::LaunchTile;
        type = type->getArrayElementType())
     described.extent.push_back(type->getArrayNumElements());
   code_.variables.push_back(std::move(described));

@@ -22,6 +22,8 @@ public:
 
   /// For an alloca or a global.
   uint32_t rootOf(const llvm::Value& variable);
+  /// Whether pointers go to memory as the addresses that the program itself may read.
+  bool storesAddresses() const { return lowering_.source.language == image::Language::Cuda; }
   uint64_t sizeOf(const llvm::Value& variable) const;
 
 private:

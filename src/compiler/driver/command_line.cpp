@@ -1,6 +1,7 @@
 #include "compiler/driver/command_line.h"
 
 #include "compiler/driver/linker.h"
+#include "compiler/driver/nvcc_options.h"
 #include "text/decoding.h"
 
 #include <clang/Options/Options.h>
@@ -127,14 +128,8 @@ bool takeOwnOption(StringRef argument, CommandLine& command) {
     command.language.allIntegers = true;
   else if (argument.consume_front("-finput-charset="))
     command.language.codePage = checkedEncoding(argument.str());
-  else if (argument == "--reamp-remarks")
-    command.backend.wantsRemarks = true;
-  else if (argument == "--reamp-verify")
-    command.backend.verify = true;
-  else if (argument.consume_front("--reamp-targets="))
-    command.backend.targets = parseTargets(argument);
-  else if (argument != "--reamp-dump=" && argument.consume_front("--reamp-dump="))
-    command.backend.dumpFolder = argument;
+  else if (takeBackendOption(argument, command.backend))
+    return true;
   else if (argument.starts_with("--reamp"))
     throw UsageError("unknown or incomplete option '" + argument.str() + "'; see reamp++ --help");
   else
@@ -151,10 +146,26 @@ bool isDropped(const llvm::opt::Arg& option, StringRef text) {
 
 /// g++ takes these files for C++. So does Clang, but with a warning.
 const char* cxxLanguageOf(StringRef file) {
-  return file.ends_with(".c") ? "c++" : file.ends_with(".h") ? "c++-header" : nullptr;
+  return file.ends_with(".c") || file.ends_with(".cu") ? "c++"
+         : file.ends_with(".h")                        ? "c++-header"
+                                                       : nullptr;
 }
 
 } // namespace
+
+bool takeBackendOption(StringRef argument, BackendOptions& options) {
+  if (argument == "--reamp-remarks")
+    options.wantsRemarks = true;
+  else if (argument == "--reamp-verify")
+    options.verify = true;
+  else if (argument.consume_front("--reamp-targets="))
+    options.targets = parseTargets(argument);
+  else if (argument != "--reamp-dump=" && argument.consume_front("--reamp-dump="))
+    options.dumpFolder = argument;
+  else
+    return false;
+  return true;
+}
 
 CommandLine parseCommandLine(std::span<const char* const> arguments) {
   llvm::BumpPtrAllocator storage;
@@ -172,6 +183,8 @@ CommandLine parseCommandLine(std::span<const char* const> arguments) {
   if (auto launcher = llvm::find(words, StringRef("--reamp-instead-of")); words.end() - launcher >= 2)
     words.erase(launcher, launcher + 2);
 
+  respellNvccOptions(words, storage);
+
   // Clang's table tells options from their values. Its driver reports a missing value later.
   unsigned missingIndex = 0;
   unsigned missingCount = 0;
@@ -183,13 +196,22 @@ CommandLine parseCommandLine(std::span<const char* const> arguments) {
 
   std::vector<std::string>& kept = command.clangArguments;
   bool languageIsSet = false;
+  bool languageIsCuda = false;
   bool languageWasAdded = false;
   for (auto [word, option] : llvm::zip_equal(words, optionAt)) {
     if (option != nullptr && (takeOwnOption(word, command) || isDropped(*option, word)))
       continue;
     auto is = [option = option](unsigned id) { return option != nullptr && option->getOption().matches(id); };
-    if (is(clang::options::OPT_x))
+    if (is(clang::options::OPT_x)) {
       languageIsSet = StringRef(option->getValue()) != "none";
+      languageIsCuda = llvm::is_contained({"cu", "cuda"}, StringRef(option->getValue()));
+    }
+    if (languageIsCuda && is(clang::options::OPT_INPUT))
+      command.cudaFiles.emplace_back(word);
+    if (languageIsCuda && (is(clang::options::OPT_x) || (option == nullptr && kept.back() == "-x"))) {
+      kept.emplace_back(StringRef(word) == "-x" ? "-x" : option != nullptr ? "-xc++" : "c++");
+      continue;
+    }
     if (is(clang::options::OPT_std_EQ) || (is(clang::options::OPT_x) && StringRef(option->getValue()) == "c"))
       command.namesStandard = true;
     if (is(clang::options::OPT_static) || is(clang::options::OPT_static_pie))
@@ -212,7 +234,7 @@ CommandLine parseCommandLine(std::span<const char* const> arguments) {
 std::string helpText() {
   return "Usage: reamp++ [options] file...\n"
          "\n"
-         "Compiles and links C++ and C++ AMP. It takes the options of g++, and these:\n"
+         "Compiles and links C++, C++ AMP and CUDA. It takes the options of g++, and these:\n"
          "\n"
          "  --reamp-msvc            Accept the C++ and the headers of Visual C++\n"
          "  --reamp-all-integers    Allow 8-, 16- and 64-bit integers in kernels and containers\n"

@@ -4,6 +4,8 @@
 #include "compiler/frontend/common/language_options.h"
 #include "compiler/pipeline/build_kernels.h"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -16,7 +18,8 @@ struct CommandLine {
   std::string linker; ///< If set, reamp++ stands in for it, and the arguments above are the linker's.
   BackendOptions backend;
   LanguageOptions language;
-  bool namesStandard = false; ///< With -std, or by asking for another language than C++.
+  std::vector<std::string> cudaFiles; ///< Those after -x cu.
+  bool namesStandard = false;         ///< With -std, or by asking for another language than C++.
   bool staticRuntime = false;
   bool wantsHelp = false;
   bool wantsVersion = false;
@@ -29,6 +32,9 @@ public:
 
 /// `arguments` follow the program's name, and may name response files. Throws UsageError.
 CommandLine parseCommandLine(std::span<const char* const> arguments);
+
+/// Returns whether it is one of those that begin with --reamp and concern the kernels' code.
+bool takeBackendOption(llvm::StringRef argument, BackendOptions& options);
 
 std::string helpText();
 

@@ -3,6 +3,7 @@
 #include "compiler/driver/command_line.h"
 #include "compiler/driver/linker.h"
 #include "compiler/driver/mode_advice.h"
+#include "compiler/driver/module_command.h"
 #include "compiler/driver/runtime_library.h"
 #include "compiler/driver/visual_cxx_options.h"
 #include "compiler/frontend/compile_job.h"
@@ -57,6 +58,7 @@ std::vector<const char*> clangCommand(const CommandLine& command, const CompileO
   // Moved to the front, the C library's folder would be out of reach of libstdc++'s #include_next.
   if (options.includeFolder != "/usr/include")
     words.insert(words.end(), {"-isystem", options.includeFolder.c_str()});
+  words.insert(words.end(), {"-isystem", options.cudaFolder.c_str()});
   for (const std::string& argument : command.clangArguments)
     words.push_back(argument.c_str());
   return words;
@@ -113,7 +115,9 @@ int compileAndLink(const CommandLine& command, const fs::path& program, SourcePo
   CompileOptions options{.backend = command.backend,
                          .language = command.language,
                          .includeFolder = prefix / "include",
-                         .compatFolder = prefix / "lib/reamp/compat"};
+                         .compatFolder = prefix / "lib/reamp/compat",
+                         .cudaFolder = prefix / "include/reamp/cuda",
+                         .cudaFiles = command.cudaFiles};
   std::vector<const char*> words = clangCommand(command, options);
 
   std::unique_ptr<clang::DiagnosticOptions> diagnosticOptions = clang::CreateAndPopulateDiagOpts(words);
@@ -166,6 +170,8 @@ int runDriver(std::span<const char* const> arguments) {
     initializeTargets();
     if (fs::path(arguments[0]).stem() == "ld")
       return linkForOtherCompiler(arguments);
+    if (arguments.size() > 1 && llvm::StringRef(arguments[1]) == kModuleOption)
+      return compileModule(arguments.subspan(2));
     CommandLine command = parseCommandLine(arguments.subspan(1));
     if (!command.linker.empty())
       return runLinker(command.linker, command.clangArguments);

@@ -46,19 +46,6 @@ std::string responseFileOf(const std::vector<std::string>& words) {
   return text;
 }
 
-void printDiagnostics(const LateObject& object) {
-  auto print = [](const char* level, const Remark& remark) {
-    const SourcePosition& place = remark.position;
-    llvm::errs() << place.file << ':' << place.line << ':' << place.column << ": " << level << ": "
-                 << remark.message << '\n';
-  };
-  for (const KernelDiagnostic& diagnostic : object.diagnostics) {
-    print(diagnostic.severity == KernelDiagnostic::Severity::Error ? "error" : "warning", diagnostic.finding);
-    for (const Remark& note : diagnostic.notes)
-      print("note", note);
-  }
-}
-
 int execute(const std::string& linker, const std::vector<std::string>& arguments) {
   llvm::SmallVector<llvm::StringRef> words{linker};
   llvm::append_range(words, arguments);
@@ -71,6 +58,22 @@ int execute(const std::string& linker, const std::vector<std::string>& arguments
 }
 
 } // namespace
+
+void printKernelDiagnostics(std::span<const KernelDiagnostic> diagnostics) {
+  auto print = [](const char* level, const Remark& remark) {
+    llvm::errs() << remark.position.file;
+    for (const unsigned number : {remark.position.line, remark.position.column})
+      if (number != 0)
+        llvm::errs() << ':' << number;
+    llvm::errs() << ": " << level << ": " << remark.message << '\n';
+  };
+  for (const KernelDiagnostic& diagnostic : diagnostics) {
+    print(std::array{"remark", "warning", "error"}[static_cast<size_t>(diagnostic.severity)],
+          diagnostic.finding);
+    for (const Remark& note : diagnostic.notes)
+      print("note", note);
+  }
+}
 
 std::vector<std::string> withResponseFiles(const std::vector<std::string>& arguments) {
   llvm::BumpPtrAllocator storage;
@@ -108,7 +111,7 @@ int runLinker(const std::string& linker, const std::vector<std::string>& argumen
   };
   bool failed = false;
   for (const LateObject& object : llvm::make_filter_range(objects, std::not_fn(isDoubtful))) {
-    printDiagnostics(object);
+    printKernelDiagnostics(object.diagnostics);
     failed = failed || object.bytes.empty();
   }
   if (failed)
@@ -123,7 +126,8 @@ int runLinker(const std::string& linker, const std::vector<std::string>& argumen
     words = {"@" + scratch.add(responseFileOf(words), "txt")};
   int status = execute(linker, words);
   if (status != 0)
-    llvm::for_each(llvm::make_filter_range(objects, isDoubtful), printDiagnostics);
+    for (const LateObject& object : llvm::make_filter_range(objects, isDoubtful))
+      printKernelDiagnostics(object.diagnostics);
   return status;
 }
 

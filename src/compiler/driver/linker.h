@@ -2,7 +2,10 @@
 // files.
 #pragma once
 
+#include "compiler/kernel/kernel_source.h"
+
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,6 +13,9 @@ namespace reamp::compiler {
 
 /// Before the linker's path, this has reamp++ act as that linker.
 constexpr const char* kLinkerOption = "--reamp-linker";
+
+/// For where Clang is not at hand to print them.
+void printKernelDiagnostics(std::span<const KernelDiagnostic> diagnostics);
 
 std::vector<std::string> withResponseFiles(const std::vector<std::string>& arguments);
 

@@ -102,15 +102,15 @@ void markCounters(KernelForm& kernel) {
     kernel.roots[image::kFirstSlotRoot + number].isCounters = slot.written;
   forEachAccess(*kernel.entry, [&](CallInst& call, const Access& access) {
     kernel.roots[access.root].isCounters &=
-        access.op == Op::Atomic && access.atomic == AtomicKind::Add && call.use_empty();
+        access.op == Op::Atomic && access.atomic == AtomicKind::Add && access.size() == 4 && call.use_empty();
   });
 }
 
 } // namespace
 
 std::optional<InteriorKernel> specialiseForInterior(const KernelForm& kernel) {
-  if (kernel.image.rank > 3 || kernel.image.hasMessageLog() ||
-      kernel.entry->getInstructionCount() > kLargestFastKernel)
+  if (kernel.image.rank > 3 || kernel.image.hasMessageLog() || kernel.image.usesAddresses ||
+      kernel.dependsOnLaunchTile() || kernel.entry->getInstructionCount() > kLargestFastKernel)
     return std::nullopt;
   KernelForm interior = kernel.clone();
   Function& entry = *interior.entry;

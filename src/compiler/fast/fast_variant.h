@@ -18,6 +18,10 @@ struct InteriorKernel {
   bool canJam = false;
 };
 
+/// Makes a grid kernel one without tiles, if its threads care only for their global index. Its lanes and
+/// groups can then take any shape, and it can have an interior.
+void dropNeedlessTiles(KernelForm& kernel);
+
 /// Nothing if the kernel is too large to compile again, or has nothing to gain.
 std::optional<InteriorKernel> specialiseForInterior(const KernelForm& kernel);
 

@@ -35,6 +35,10 @@ add_library(reamp_frontend STATIC
   common/precompile.cpp
   common/precompiled_header.cpp
   common/tokens.cpp
+  cuda/cuda_dialect.cpp
+  cuda/global_functions.cpp
+  cuda/registration.cpp
+  opencl/opencl_source.cpp
   msvc/deduced_numbers.cpp
   msvc/loose_tokens.cpp
   msvc/preprocessing.cpp
@@ -47,3 +51,6 @@ set_target_properties(reamp_frontend PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0
   UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+target_compile_definitions(reamp_frontend PRIVATE REAMP_CLANG_RESOURCES="${REAMP_CLANG_RESOURCES}")
+
+add_subdirectory(hlsl)

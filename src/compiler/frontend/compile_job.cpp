@@ -5,6 +5,7 @@
 #include "compiler/frontend/common/header_cache.h"
 #include "compiler/frontend/common/host_pass.h"
 #include "compiler/frontend/common/precompile.h"
+#include "compiler/frontend/cuda/cuda_dialect.h"
 
 #include <clang/Frontend/ChainedDiagnosticConsumer.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -27,6 +28,12 @@ bool parsesCxxSource(const clang::FrontendOptions& options) {
          options.Inputs[0].getKind().getFormat() == clang::InputKind::Source &&
          llvm::is_contained({EmitObj, EmitAssembly, EmitBC, EmitLLVM, ParseSyntaxOnly, GeneratePCH},
                             options.ProgramAction);
+}
+
+bool isCudaSource(const clang::FrontendOptions& frontend, const CompileOptions& options) {
+  return frontend.Inputs.size() == 1 && frontend.Inputs[0].getKind().getLanguage() == clang::Language::CXX &&
+         (frontend.Inputs[0].getFile().ends_with(".cu") ||
+          llvm::is_contained(options.cudaFiles, frontend.Inputs[0].getFile()));
 }
 
 /// Standard input and pipes can be read only once. The result must outlive the passes.
@@ -252,13 +259,19 @@ bool runCompileJob(std::span<const char* const> arguments, const CompileOptions&
   if (language.visualCxx)
     includes.insert(includes.begin(), options.compatFolder + "/reamp_msvc/prelude.h");
 
+  language.isCuda = isCudaSource(frontend, options);
+  if (language.isCuda) {
+    invocation->getPreprocessorOpts().addMacroDef("__CUDACC__");
+    includes.insert(includes.begin(), options.cudaFolder + "/cuda_runtime.h");
+  }
+
   std::unique_ptr<llvm::MemoryBuffer> streamedInput =
       parsesCxxSource(frontend) ? keepStreamedInput(frontend.Inputs[0]) : nullptr;
   KernelJob job{.invocation = invocation,
                 .language = language,
                 .predefines = {},
-                .header = takePrecompiledHeader(*invocation, language, engine),
-                .makeDialect = makeAmpDialect,
+                .header = language.isCuda ? nullptr : takePrecompiledHeader(*invocation, language, engine),
+                .makeDialect = language.isCuda ? makeCudaDialect : makeAmpDialect,
                 .firstError = &firstError};
   if (!parsesCxxSource(frontend))
     return !engine.hasErrorOccurred() && runPlainPass(invocation, job);
@@ -266,10 +279,12 @@ bool runCompileJob(std::span<const char* const> arguments, const CompileOptions&
     job.invocation = withoutPlainHeader(*invocation, language, engine);
     if (engine.hasErrorOccurred())
       return false;
-    const LibraryPrefix prefix = probeText(job, options.includeFolder);
+    const LibraryPrefix prefix = probeText(job, language.isCuda ? "" : options.includeFolder);
+    job.needsDevicePass |= language.isCuda;
     if (!job.needsDevicePass && !language.visualCxx)
       return runPlainPass(invocation, job);
-    useCachedLibrary(job, prefix, options.includeFolder);
+    if (!language.isCuda)
+      useCachedLibrary(job, prefix, options.includeFolder);
   }
   if (frontend.ProgramAction == clang::frontend::GeneratePCH)
     return precompileWithKernels(job, settingsOf(*invocation, language));

@@ -43,6 +43,7 @@ Value* Importer::materialize(Value* value) {
                                        linkage, nullptr, variable->getName(), nullptr,
                                        GlobalValue::NotThreadLocal, variable->getAddressSpace());
     created->setAlignment(variable->getAlign());
+    created->setExternallyInitialized(variable->isExternallyInitialized());
     if (describesVariables_)
       created->copyMetadata(variable, 0);
     copy = created;

@@ -1,5 +1,7 @@
 #include "compiler/kernel/intrinsics.h"
 
+#include "image/check_sites.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -14,7 +16,7 @@ constexpr StringLiteral kPrefix = "reamp.";
 
 constexpr StringLiteral kOpNames[] = {"",       "global_id", "local_id", "tile_id", "argument",
                                       "load",   "store",     "atomic",   "barrier", "fence",
-                                      "native", "keep",      "recall"};
+                                      "native", "keep",      "recall",   "warp"};
 
 enum AccessOperand {
   RootOperand,
@@ -36,6 +38,7 @@ MemoryEffects effectsOf(Op op) {
   case Op::Atomic:
   case Op::Barrier:
   case Op::Fence:
+  case Op::Warp:
     return MemoryEffects::unknown();
   default:
     return MemoryEffects::none();
@@ -46,11 +49,14 @@ unsigned constantOperand(const Value* call, unsigned position) {
   return cast<ConstantInt>(cast<CallInst>(call)->getArgOperand(position))->getZExtValue();
 }
 
-AtomicRMWInst::BinOp rmwOperation(AtomicKind kind) {
-  using Rmw = AtomicRMWInst;
-  constexpr Rmw::BinOp operations[] = {Rmw::Add, Rmw::And,  Rmw::Or,   Rmw::Xor, Rmw::Min,
-                                       Rmw::Max, Rmw::UMin, Rmw::UMax, Rmw::Xchg};
-  return operations[static_cast<unsigned>(kind)];
+using Rmw = AtomicRMWInst;
+// By AtomicKind.
+constexpr Rmw::BinOp kRmwOperations[] = {Rmw::Add,  Rmw::And,      Rmw::Or,      Rmw::Xor,  Rmw::Min,
+                                         Rmw::Max,  Rmw::UMin,     Rmw::UMax,    Rmw::Xchg, Rmw::BAD_BINOP,
+                                         Rmw::FAdd, Rmw::UIncWrap, Rmw::UDecWrap};
+
+Rmw::BinOp rmwOperation(AtomicKind kind) {
+  return kRmwOperations[static_cast<unsigned>(kind)];
 }
 
 } // namespace
@@ -102,9 +108,14 @@ CallInst* emitOp(IRBuilderBase& builder, Op op, Type* result, unsigned selector,
   arguments.append(operands.begin(), operands.end());
   Function* callee = declareHelper(*builder.GetInsertBlock()->getModule(),
                                    kOpNames[static_cast<unsigned>(op)], result, arguments, effectsOf(op));
-  if (op == Op::Barrier)
+  if (op == Op::Barrier || op == Op::Warp)
     callee->setConvergent();
   return builder.CreateCall(callee, arguments);
+}
+
+void emitWarpSync(IRBuilderBase& builder) {
+  Value* none = builder.getInt32(0);
+  emitOp(builder, Op::Warp, none->getType(), image::Site::Sync, {none, none, none});
 }
 
 std::vector<CallInst*> findOps(Function& function, std::initializer_list<Op> ops) {
@@ -147,8 +158,8 @@ CallInst* Access::emit(IRBuilderBase& builder) const {
   if (op != Op::Load)
     operands.push_back(value);
   if (op == Op::Atomic)
-    operands.append(
-        {builder.getInt32(static_cast<unsigned>(atomic)), expected ? expected : builder.getInt32(0)});
+    operands.append({builder.getInt32(static_cast<unsigned>(atomic)),
+                     expected ? expected : Constant::getNullValue(type)});
   CallInst* call = emitOp(builder, op, op == Op::Store ? builder.getVoidTy() : type, root, operands);
   if (isInvariant)
     call->setDoesNotAccessMemory();
@@ -186,6 +197,18 @@ Value* emitAsWords(IRBuilderBase& builder, const Access& access) {
   return builder.CreateBitCast(builder.CreateOr(shifted, builder.CreateZExt(lowWord, wide)), access.type);
 }
 
+std::optional<AtomicKind> atomicKindOf(AtomicRMWInst::BinOp operation) {
+  const auto* found = llvm::find(kRmwOperations, operation);
+  return found == std::end(kRmwOperations) ? std::nullopt
+                                           : std::optional(static_cast<AtomicKind>(found - kRmwOperations));
+}
+
+Value* emitUpdate(IRBuilderBase& builder, const Access& access, Value* old) {
+  return access.atomic == AtomicKind::CompareExchange
+             ? builder.CreateSelect(builder.CreateICmpEQ(old, access.expected), access.value, old)
+             : buildAtomicRMWValue(rmwOperation(access.atomic), builder, old, access.value);
+}
+
 Value* emitPlainAccess(IRBuilderBase& builder, const Access& access, Value* address, bool isShared) {
   Align alignment(access.size());
   constexpr AtomicOrdering relaxed = AtomicOrdering::Monotonic;
@@ -195,10 +218,7 @@ Value* emitPlainAccess(IRBuilderBase& builder, const Access& access, Value* addr
     return builder.CreateAlignedStore(access.value, address, alignment);
   if (!isShared) {
     Value* old = builder.CreateAlignedLoad(access.type, address, alignment);
-    Value* updated = access.atomic == AtomicKind::CompareExchange
-                         ? builder.CreateSelect(builder.CreateICmpEQ(old, access.expected), access.value, old)
-                         : buildAtomicRMWValue(rmwOperation(access.atomic), builder, old, access.value);
-    builder.CreateAlignedStore(updated, address, alignment);
+    builder.CreateAlignedStore(emitUpdate(builder, access, old), address, alignment);
     return old;
   }
   if (access.atomic != AtomicKind::CompareExchange)

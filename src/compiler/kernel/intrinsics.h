@@ -21,11 +21,35 @@ enum class Op {
   Native,  ///< (NativeFunction, x)
   Keep,    ///< (number, value): saves a value at the end of a stretch between barriers.
   Recall,  ///< (number)
+  Warp,    ///< (image::Site::WarpOperation, mask, value, lane). A mask of 0 means the lanes that are there.
 };
 
-enum Fences : unsigned { FenceTile = 1, FenceGlobal = 2 };
+enum Fences : unsigned {
+  FenceTile = 1,
+  FenceGlobal = 2,
+  FenceDevice = 4, ///< The order holds for other tiles too.
+  AmongWarp = 8,   ///< A barrier that other warps need not reach.
+};
 
-enum class AtomicKind { Add, And, Or, Xor, SMin, SMax, UMin, UMax, Exchange, CompareExchange };
+/// Increment and Decrement wrap at their operand, as in CUDA.
+enum class AtomicKind {
+  Add,
+  And,
+  Or,
+  Xor,
+  SMin,
+  SMax,
+  UMin,
+  UMax,
+  Exchange,
+  CompareExchange,
+  AddReal,
+  Increment,
+  Decrement
+};
+
+/// Nothing for one that the kernel form lacks.
+std::optional<AtomicKind> atomicKindOf(llvm::AtomicRMWInst::BinOp operation);
 
 enum class NativeFunction { Sin, Cos, Exp2, Log2, Sqrt, Rsqrt };
 
@@ -37,6 +61,8 @@ unsigned selectorOf(const llvm::Value* op);
 llvm::CallInst* emitOp(llvm::IRBuilderBase& builder, Op op, llvm::Type* result, unsigned selector,
                        llvm::ArrayRef<llvm::Value*> operands = {});
 
+/// Among the lanes that are there.
+void emitWarpSync(llvm::IRBuilderBase& builder);
 std::vector<llvm::CallInst*> findOps(llvm::Function& function, std::initializer_list<Op> ops);
 
 /// A load, store or atomic operation, `zext(index) * scale + displacement` bytes into a root.
@@ -72,6 +98,9 @@ llvm::Value* emitAsWords(llvm::IRBuilderBase& builder, const Access& access);
 /// operation is locked only if the memory `isShared`.
 llvm::Value* emitPlainAccess(llvm::IRBuilderBase& builder, const Access& access, llvm::Value* address,
                              bool isShared);
+
+/// What an atomic operation leaves in memory.
+llvm::Value* emitUpdate(llvm::IRBuilderBase& builder, const Access& access, llvm::Value* old);
 
 /// Emits a read of the argument block at `block`, for a target that has addresses.
 llvm::Value* emitArgumentLoad(llvm::IRBuilderBase& builder, llvm::Value* block, llvm::Type* type,

@@ -4,6 +4,7 @@
 #include "compiler/kernel/intrinsics.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
 namespace reamp::compiler {
@@ -19,7 +20,7 @@ KernelForm KernelForm::clone() const {
 bool KernelForm::splitWideAccesses(RootKind kind) {
   bool hasAny = false;
   forEachAccess(*entry, [&](llvm::CallInst& call, const Access& access) {
-    if (roots[access.root].kind != kind || access.size() != 8)
+    if (roots[access.root].kind != kind || access.size() != 8 || access.op == Op::Atomic)
       return;
     llvm::IRBuilder<> builder(&call);
     replaceInstruction(&call, emitAsWords(builder, access));
@@ -28,8 +29,52 @@ bool KernelForm::splitWideAccesses(RootKind kind) {
   return hasAny;
 }
 
+bool KernelForm::dependsOnLaunchTile() const {
+  return image.hasLaunchTile || std::ranges::any_of(roots, &Root::isSizedByLaunch);
+}
+
+bool KernelForm::accesses(RootKind kind) const {
+  bool hasAny = false;
+  forEachAccess(*entry,
+                [&](llvm::CallInst&, const Access& access) { hasAny |= roots[access.root].kind == kind; });
+  return hasAny;
+}
+
+llvm::CallInst* emitGridWord(llvm::IRBuilderBase& builder, const image::KernelImage& image, size_t offset) {
+  return emitOp(builder, Op::Argument, builder.getInt32Ty(), image.closureOffset + offset);
+}
+
+llvm::Value* emitTileSize(llvm::IRBuilderBase& builder, const image::KernelImage& image, unsigned axis) {
+  if (!image.hasLaunchTile)
+    return builder.getInt32(image.tile[axis]);
+  llvm::CallInst* size =
+      emitGridWord(builder, image, offsetof(image::GridHeader, tile) + axis * sizeof(uint32_t));
+  size->addRangeRetAttr({llvm::APInt(32, 1), llvm::APInt(32, image.tile[axis] + 1)});
+  return size;
+}
+
 std::vector<llvm::Function*> KernelForm::functions() const {
   return definedFunctions(*module);
+}
+
+bool isCudaVariable(const llvm::GlobalVariable& global) {
+  return !global.isDeclaration() && global.getAddressSpace() != kTileAddressSpace &&
+         !global.getName().starts_with("llvm.") && (!global.isConstant() || global.isExternallyInitialized());
+}
+
+std::optional<std::string> initialBytes(const llvm::GlobalVariable& global) {
+  auto* value = const_cast<llvm::Constant*>(global.getInitializer());
+  std::string bytes(global.getDataLayout().getTypeAllocSize(global.getValueType()), '\0');
+  llvm::Type* byteType = llvm::Type::getInt8Ty(global.getContext());
+  for (uint64_t offset = 0; offset < bytes.size() && !value->isNullValue(); ++offset) {
+    llvm::Constant* byte =
+        llvm::ConstantFoldLoadFromConst(value, byteType, llvm::APInt(64, offset), global.getDataLayout());
+    if (const auto* number = llvm::dyn_cast_or_null<llvm::ConstantInt>(byte))
+      bytes[offset] = static_cast<char>(number->getZExtValue());
+    else if (!llvm::isa_and_nonnull<llvm::UndefValue>(byte))
+      return std::nullopt;
+  }
+  return bytes;
 }
 
 bool isLibraryFile(llvm::StringRef path) {

@@ -4,21 +4,31 @@
 
 #include "compiler/kernel/kernel_source.h"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 #include <functional>
 
 namespace reamp::compiler {
 
-enum class RootKind { Null, Arguments, Slot, Constant, Tile, Private };
+/// In CUDA, root 0 is Flat: its offsets are addresses.
+enum class RootKind { Null, Arguments, Slot, Constant, Tile, Private, Flat };
+
+/// An access to the flat root counts from this address, below which nothing lies.
+constexpr uint64_t kFirstFlatAddress = 4096;
+constexpr unsigned kTileAddressSpace = 3;
+/// The globals that stand for the argument block and the launch's tile memory, until pointers are resolved.
+constexpr llvm::StringLiteral kArgumentsName = "reamp.arguments";
+constexpr llvm::StringLiteral kLaunchTileName = "launch_tile_memory";
 
 /// A piece of memory that accesses name by its number. No access leaves its root.
 struct Root {
   RootKind kind = RootKind::Null;
   std::string name;
-  unsigned size = 0;       ///< In bytes. A slot's is known only at launch.
-  std::string contents;    ///< Of a constant table.
-  bool isCounters = false; ///< As image::Code::counterSlots.
+  unsigned size = 0;            ///< In bytes. A slot's is known only at launch.
+  std::string contents;         ///< Of a constant table.
+  bool isCounters = false;      ///< As image::Code::counterSlots.
+  bool isSizedByLaunch = false; ///< Of tile memory. `size` is then the most.
 };
 
 /// How the fast variant goes through the domain on a CPU.
@@ -51,11 +61,26 @@ struct KernelForm {
   bool splitWideAccesses(RootKind kind);
 
   std::vector<llvm::Function*> functions() const;
-  unsigned tileThreads() const { return image.tile[0] * image.tile[1] * image.tile[2]; }
+  /// With a tile that the launch chooses, the most.
+  unsigned tileThreads() const {
+    return std::min(image.tile[0] * image.tile[1] * image.tile[2], image::kMostTileThreads);
+  }
+  /// Whether the launch chooses the tile or some of its memory.
+  bool dependsOnLaunchTile() const;
+  bool accesses(RootKind kind) const;
 };
+
+/// The word at that place in a grid kernel's image::GridHeader.
+llvm::CallInst* emitGridWord(llvm::IRBuilderBase& builder, const image::KernelImage& image, size_t offset);
+llvm::Value* emitTileSize(llvm::IRBuilderBase& builder, const image::KernelImage& image, unsigned axis);
 
 /// Hears of each finished step of a kernel's compilation, to check or dump its result.
 using StageObserver = std::function<void(std::string_view stage, const llvm::Module&)>;
+
+/// Whether a global of CUDA's device code is one that the host or a kernel may change.
+bool isCudaVariable(const llvm::GlobalVariable& global);
+/// Nothing if its initial value holds an address.
+std::optional<std::string> initialBytes(const llvm::GlobalVariable& global);
 
 bool isLibraryFile(llvm::StringRef path);
 

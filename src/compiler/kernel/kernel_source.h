@@ -17,7 +17,7 @@ struct SourcePosition {
   bool operator==(const SourcePosition&) const = default;
 };
 
-/// A view, or a reference to an array, inside a kernel object.
+/// A view, a reference to an array, or a pointer, inside a kernel object.
 struct Capture {
   std::string name;
   image::CaptureKind kind = image::CaptureKind::View;
@@ -25,6 +25,7 @@ struct Capture {
   unsigned rank = 1;
   unsigned elementSize = 4;
   bool isConst = false;
+  bool isExclusive = false; ///< As in image::Slot.
 
   bool operator==(const Capture&) const = default;
 };
@@ -38,13 +39,30 @@ struct ClosureLayout {
 };
 
 struct KernelSource {
-  std::string entry;  ///< The device module's `void (ptr closure, ptr domain)`.
+  /// In the device module. AMP's is `void (ptr closure, ptr domain)`, and any other takes `parameters`.
+  std::string entry;
   std::string symbol; ///< The name to give the kernel's reamp_kernel.
   std::string name;   ///< For people: the function that holds the lambda, or the functor's class.
   SourcePosition position;
   unsigned rank = 1;
   std::array<unsigned, 3> tile{}; ///< As in image::KernelImage.
   ClosureLayout closure;
+
+  // For a grid kernel, whose `tile` is 0 unless the source fixes it.
+  image::Language language = image::Language::Amp;
+  std::vector<image::Parameter> parameters;
+  std::array<unsigned, 3> suggestedTile{};
+  unsigned mostThreads = image::kMostTileThreads;
+
+  static KernelSource ofGrid(image::Language language, std::string name, SourcePosition position);
+  /// Gives the parameter the next place in the closure.
+  image::Parameter& addParameter(image::Parameter parameter, unsigned alignment);
+  /// Makes a slot of the pointer at that place.
+  Capture& addPointer(std::string name, unsigned offset, unsigned elementSize);
+  /// Each adds a parameter, with its slot if it has one.
+  image::Parameter& addBuffer(const std::string& name, unsigned elementSize);
+  image::Parameter& addImage(const std::string& name, unsigned dimensions);
+  image::Parameter& addWord(const std::string& name, image::Parameter::Kind kind);
 };
 
 struct Remark {

@@ -31,6 +31,10 @@ public:
     loops_.clear();
   }
 
+  void runAll(Module& module) {
+    builder_.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(module, modules_);
+  }
+
 private:
   PassBuilder builder_;
   LoopAnalysisManager loops_;
@@ -44,6 +48,10 @@ private:
 void runPasses(Function& function, StringRef pipeline, TargetMachine* machine) {
   thread_local std::map<TargetMachine*, PassRunner> runners;
   runners.try_emplace(machine, machine).first->second.run(function, pipeline);
+}
+
+void optimizeFully(Module& module, TargetMachine& machine) {
+  PassRunner(&machine).runAll(module);
 }
 
 void returnInsteadOfUnreachable(Function& function) {

@@ -7,6 +7,7 @@
 
 namespace llvm {
 class Function;
+class Module;
 class TargetMachine;
 } // namespace llvm
 
@@ -14,6 +15,9 @@ namespace reamp::compiler {
 
 /// `pipeline` lists function passes as `opt -passes=` does. Without a machine, costs are generic.
 void runPasses(llvm::Function& function, llvm::StringRef pipeline, llvm::TargetMachine* machine = nullptr);
+
+/// All that `-O3` does.
+void optimizeFully(llvm::Module& module, llvm::TargetMachine& machine);
 
 /// Leaves the optimiser no path that it may assume is never taken.
 void returnInsteadOfUnreachable(llvm::Function& function);

@@ -16,23 +16,30 @@ using namespace llvm;
 namespace reamp::compiler {
 namespace {
 
-constexpr Intrinsic::ID kScalarIntrinsics[] = {
-    Intrinsic::abs,        Intrinsic::smin,       Intrinsic::smax,       Intrinsic::umin,
-    Intrinsic::umax,       Intrinsic::ctlz,       Intrinsic::cttz,       Intrinsic::ctpop,
-    Intrinsic::bswap,      Intrinsic::bitreverse, Intrinsic::fshl,       Intrinsic::fshr,
-    Intrinsic::sadd_sat,   Intrinsic::uadd_sat,   Intrinsic::ssub_sat,   Intrinsic::usub_sat,
-    Intrinsic::fptosi_sat, Intrinsic::fptoui_sat, Intrinsic::fabs,       Intrinsic::copysign,
-    Intrinsic::minnum,     Intrinsic::maxnum,     Intrinsic::minimumnum, Intrinsic::maximumnum,
-    Intrinsic::floor,      Intrinsic::ceil,       Intrinsic::trunc,      Intrinsic::rint,
-    Intrinsic::round,      Intrinsic::sqrt,       Intrinsic::fma,        Intrinsic::fmuladd,
-    Intrinsic::is_fpclass};
+constexpr Intrinsic::ID kScalarIntrinsics[] = {Intrinsic::abs,        Intrinsic::smin,
+                                               Intrinsic::smax,       Intrinsic::umin,
+                                               Intrinsic::umax,       Intrinsic::ctlz,
+                                               Intrinsic::cttz,       Intrinsic::ctpop,
+                                               Intrinsic::bswap,      Intrinsic::bitreverse,
+                                               Intrinsic::fshl,       Intrinsic::fshr,
+                                               Intrinsic::sadd_sat,   Intrinsic::uadd_sat,
+                                               Intrinsic::ssub_sat,   Intrinsic::usub_sat,
+                                               Intrinsic::fptosi_sat, Intrinsic::fptoui_sat,
+                                               Intrinsic::fabs,       Intrinsic::copysign,
+                                               Intrinsic::minnum,     Intrinsic::maxnum,
+                                               Intrinsic::minimumnum, Intrinsic::maximumnum,
+                                               Intrinsic::floor,      Intrinsic::ceil,
+                                               Intrinsic::trunc,      Intrinsic::rint,
+                                               Intrinsic::round,      Intrinsic::sqrt,
+                                               Intrinsic::fma,        Intrinsic::fmuladd,
+                                               Intrinsic::is_fpclass, Intrinsic::readcyclecounter};
 
 bool isScalar(const Type* type) {
   return type->isFloatTy() || type->isDoubleTy() || (type->isIntegerTy() && type->getIntegerBitWidth() <= 64);
 }
 
 std::string checkAccess(const Access& access, const KernelForm& kernel) {
-  if (access.root == 0 || access.root >= kernel.roots.size())
+  if (access.root >= kernel.roots.size() || kernel.roots[access.root].kind == RootKind::Null)
     return "an access to no root";
   RootKind kind = kernel.roots[access.root].kind;
   if (access.op != Op::Load && (kind == RootKind::Arguments || kind == RootKind::Constant))
@@ -63,7 +70,7 @@ std::string checkCall(const CallInst& call, const KernelForm& kernel) {
   bool isPure = op == Op::Native || (access && kernel.roots[access->root].kind == RootKind::Constant);
   if (call.getFunction() != kernel.entry && !isPure)
     return "a function that is not pure";
-  bool needsTile = op == Op::LocalId || op == Op::TileId || op == Op::Barrier;
+  bool needsTile = op == Op::LocalId || op == Op::TileId || op == Op::Barrier || op == Op::Warp;
   if ((needsTile && !kernel.image.isTiled()) || (op == Op::GlobalId && kernel.image.isTiled()))
     return "an operation for the other kind of domain";
   return "";

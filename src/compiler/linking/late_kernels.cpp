@@ -1,16 +1,14 @@
 #include "compiler/linking/late_kernels.h"
 
-#include "compiler/kernel/passes.h"
+#include "compiler/pipeline/descriptor.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
-#include <llvm/Target/TargetMachine.h>
 
 #include <map>
 #include <set>
@@ -35,7 +33,7 @@ std::set<std::string> missingFunctions(const Module& device, const KernelSource&
     if (function.isDeclaration() && !function.isIntrinsic() && !function.getName().starts_with("__reamp_"))
       missing.insert(function.getName().str());
     for (const Instruction& instruction : instructions(function))
-      if (const auto* call = dyn_cast<CallBase>(&instruction); call && call->getCalledFunction())
+      if (const auto* call = dyn_cast<llvm::CallBase>(&instruction); call && call->getCalledFunction())
         reached.insert(call->getCalledFunction());
   }
   return missing;
@@ -47,22 +45,6 @@ std::unique_ptr<Module> loadDeviceModule(const LinkedRecord& source, LLVMContext
   if (!module)
     throw std::runtime_error("cannot link " + source.file + ": " + toString(module.takeError()));
   return std::move(*module);
-}
-
-std::string objectCodeOf(Module& module, const DeviceRecord& record) {
-  if (!record.options.keepsDebugInfo)
-    StripDebugInfo(module);
-  else if (module.getModuleFlag("Debug Info Version") == nullptr)
-    module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
-  for (const KernelSource& kernel : record.kernels)
-    module.getNamedGlobal(kernel.symbol)->setVisibility(GlobalValue::HiddenVisibility);
-  SmallString<0> bytes;
-  raw_svector_ostream stream(bytes);
-  legacy::PassManager passes;
-  targetMachine(record.options.hostTriple, "", "")
-      .addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile);
-  passes.run(module);
-  return std::string(bytes);
 }
 
 class LateBuilder {
@@ -89,7 +71,7 @@ public:
     BuiltKernels built = buildKernels(*device, source.record.kernels, source.record.options);
     object.diagnostics = std::move(built.diagnostics);
     if (built.module)
-      object.bytes = objectCodeOf(*built.module, source.record);
+      object.bytes = objectCodeOf(*built.module, source.record.kernels, source.record.options);
     return object;
   }
 

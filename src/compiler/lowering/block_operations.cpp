@@ -1,7 +1,9 @@
 #include "compiler/lowering/block_operations.h"
 
 #include "compiler/kernel/intrinsics.h"
+#include "compiler/kernel/kernel_form.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -15,9 +17,19 @@ constexpr uint64_t kMostUnrolledUnits = 64;
 
 bool isOnlyRead(const Value& pointer, const Instruction* initialiser) {
   return all_of(pointer.users(), [&](const User* user) {
-    return user == initialiser || isa<LoadInst>(user) ||
+    const auto* copy = dyn_cast<MemCpyInst>(user);
+    return user == initialiser || isa<LoadInst>(user) || (copy && copy->getRawDest() != &pointer) ||
            (isa<GetElementPtrInst>(user) && isOnlyRead(*user, nullptr));
   });
+}
+
+/// Whether it is a table of that size, or a parameter.
+bool isWholeConstant(const Constant& pointer, uint64_t size) {
+  if (getUnderlyingObject(&pointer)->getName() == kArgumentsName)
+    return true;
+  const auto* table = dyn_cast<GlobalVariable>(pointer.stripPointerCasts());
+  return table && table->isConstant() && table->hasInitializer() &&
+         size == table->getDataLayout().getTypeAllocSize(table->getValueType());
 }
 
 SmallVector<MemIntrinsic*> blockOperations(Function& function) {
@@ -71,14 +83,13 @@ void shareConstantArrays(Function& function) {
   const DataLayout& layout = function.getDataLayout();
   for (MemIntrinsic* copy : blockOperations(function)) {
     auto* array = dyn_cast<AllocaInst>(copy->getRawDest());
-    auto* table = dyn_cast<GlobalVariable>(copy->getArgOperand(1)->stripPointerCasts());
+    auto* source = dyn_cast<Constant>(copy->getArgOperand(1));
     auto* size = dyn_cast<ConstantInt>(copy->getLength());
-    if (!array || !table || !size || !table->isConstant() || !table->hasInitializer() ||
-        !isOnlyRead(*array, copy) || !size->equalsInt(layout.getTypeAllocSize(table->getValueType())) ||
-        !size->equalsInt(layout.getTypeAllocSize(array->getAllocatedType())))
+    if (!array || !source || !size || !isWholeConstant(*source, size->getZExtValue()) ||
+        !isOnlyRead(*array, copy) || !size->equalsInt(layout.getTypeAllocSize(array->getAllocatedType())))
       continue;
     copy->eraseFromParent();
-    replaceInstruction(array, ConstantExpr::getPointerBitCastOrAddrSpaceCast(table, array->getType()));
+    replaceInstruction(array, ConstantExpr::getPointerBitCastOrAddrSpaceCast(source, array->getType()));
   }
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/kernel/intrinsics.h"
 #include "compiler/kernel/passes.h"
+#include "compiler/lowering/element_index.h"
 #include "compiler/lowering/steps.h"
 #include "compiler/lowering/value_ranges.h"
 #include "image/launch_abi.h"
@@ -61,7 +62,8 @@ void alignAccess(CallInst& call, Access access) {
 class Bounder {
 public:
   Bounder(const KernelForm& kernel, Function& function)
-      : kernel_(kernel), ranges_(function), builder_(function.getContext()) {}
+      : kernel_(kernel), ranges_(function), divider_(function.getDataLayout()),
+        builder_(function.getContext()) {}
 
   /// The new call stands beside the old one, whose removal would confuse the analyses.
   Value* bound(CallInst& call, Access access) {
@@ -69,10 +71,14 @@ public:
     if (unsigned displacement = std::exchange(access.displacement, 0))
       access.index = builder_.CreateAdd(access.index, builder_.getInt64(displacement));
     const Root& root = kernel_.roots[access.root];
-    if (root.kind == RootKind::Slot)
-      boundBySlot(access);
-    else if (root.size < access.size())
+    if (root.kind == RootKind::Flat)
+      boundByAddresses(access);
+    else if (root.kind != RootKind::Slot && root.size < access.size())
       return Constant::getNullValue(access.type);
+    else if (kernel_.image.isGrid())
+      return boundInGrid(access, root);
+    else if (root.kind == RootKind::Slot)
+      boundBySlot(access);
     else
       boundBySize(access, root.size - access.size());
     return access.emit(builder_);
@@ -84,6 +90,61 @@ private:
     access.limit = limit;
     access.scale = element.scale;
     access.displacement = element.displacement;
+  }
+
+  /// It keeps at least a null pointer harmless.
+  void boundByAddresses(Access& access) {
+    access.index = builder_.CreateSub(access.index, builder_.getInt64(kFirstFlatAddress));
+    access.limit = builder_.getInt64(image::kernelPointer(1, 0) - kFirstFlatAddress);
+  }
+
+  Value* boundInGrid(Access access, const Root& root) {
+    const bool isSlot = root.kind == RootKind::Slot;
+    const unsigned slot = access.root - image::kFirstSlotRoot;
+    const bool isInside =
+        !isSlot && !root.isSizedByLaunch && isAtMost(access.index, root.size - access.size());
+    const ElementIndex element =
+        divider_.split(builder_, access.index, isSlot ? kernel_.image.slots[slot].elementSize : access.size(),
+                       access.size());
+    access.index = element.index;
+    access.scale = element.scale;
+    access.displacement = element.displacement;
+    if (isSlot)
+      access.limit = stepsInSlot(slot, access.scale);
+    else if (root.isSizedByLaunch)
+      access.limit =
+          builder_.CreateUDiv(emitGridWord(builder_, kernel_.image, offsetof(image::GridHeader, tileMemory)),
+                              builder_.getInt32(access.scale));
+    else if (!isInside)
+      access.limit = builder_.getInt32(root.size / access.scale);
+    if (access.size() <= access.scale)
+      return access.emit(builder_);
+    if (access.limit)
+      access.limit = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, access.limit, builder_.getInt32(1));
+    return access.op == Op::Atomic ? access.emit(builder_) : emitAsWords(builder_, access);
+  }
+
+  /// The launch has made sure that the number fits.
+  Value* stepsInSlot(unsigned number, unsigned step) {
+    const image::Slot& slot = kernel_.image.slots[number];
+    auto argument = [&](size_t offset) {
+      return emitOp(builder_, Op::Argument, builder_.getInt32Ty(), offset);
+    };
+    Value* count = argument(image::bindingOffset(number) + offsetof(image::SlotBinding, count));
+    if (step % slot.elementSize == 0)
+      return builder_.CreateUDiv(count, builder_.getInt32(step / slot.elementSize));
+    // count * size + tail, divided in a way that cannot overflow.
+    Value* size = builder_.getInt32(slot.elementSize);
+    Value* steps = builder_.getInt32(step);
+    Value* rest = builder_.CreateMul(builder_.CreateURem(count, steps), size);
+    if (slot.kind == image::CaptureKind::Pointer)
+      rest = builder_.CreateAdd(rest, argument(slot.viewOffset + offsetof(image::PointerBinding, tailBytes)));
+    return builder_.CreateAdd(builder_.CreateMul(builder_.CreateUDiv(count, steps), size),
+                              builder_.CreateUDiv(rest, steps));
+  }
+
+  bool isAtMost(Value* offset, uint64_t most) {
+    return ranges_.at(offset, &*builder_.GetInsertPoint()).getUnsignedMax().ule(most);
   }
 
   void boundBySlot(Access& access) {
@@ -112,14 +173,11 @@ private:
   }
 
   void boundBySize(Access& access, uint64_t lastOffset) {
-    auto atMost = [&](Value* offset, uint64_t most) {
-      return ranges_.at(offset, &*builder_.GetInsertPoint()).getUnsignedMax().ule(most);
-    };
-    if (atMost(access.index, lastOffset)) {
+    if (isAtMost(access.index, lastOffset)) {
       Value* rest = nullptr;
       uint64_t constant = 0;
       if (match(access.index, m_AddLike(m_Value(rest), m_ConstantInt(constant))) && constant <= lastOffset &&
-          constant % access.size() == 0 && atMost(rest, lastOffset)) {
+          constant % access.size() == 0 && isAtMost(rest, lastOffset)) {
         access.index = rest;
         access.displacement = constant;
       }
@@ -158,6 +216,7 @@ private:
 
   const KernelForm& kernel_;
   ValueRanges ranges_;
+  OffsetDivider divider_;
   IRBuilder<> builder_;
 };
 
@@ -165,7 +224,8 @@ private:
 
 void boundAccesses(Lowering& lowering) {
   for (Function* function : lowering.kernel.functions()) {
-    forEachAccess(*function, alignAccess);
+    if (!lowering.kernel.image.isGrid())
+      forEachAccess(*function, alignAccess);
     runPasses(*function, "loop-simplify");
     std::vector<std::pair<CallInst*, Value*>> replacements;
     {

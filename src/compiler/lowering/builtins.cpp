@@ -11,7 +11,8 @@ using namespace llvm;
 namespace reamp::compiler {
 namespace {
 
-// In the order of AtomicKind and NativeFunction.
+// In the order of image::Site::WarpOperation, AtomicKind and NativeFunction.
+constexpr StringLiteral kWarpOperations[] = {"sync", "shuffle", "ballot"};
 constexpr StringLiteral kAtomics[] = {"add",  "and",  "or",   "xor",      "smin",
                                       "smax", "umin", "umax", "exchange", "compare_exchange"};
 constexpr StringLiteral kNativeFunctions[] = {"sin", "cos", "exp2", "log2", "sqrt", "rsqrt"};
@@ -34,6 +35,16 @@ public:
       return forAxis([&](unsigned axis) { return localId(axis); });
     if (name == "tile_id")
       return forAxis([&](unsigned axis) { return tileId(axis); });
+    if (name == "tile_size")
+      return forAxis([&](unsigned axis) { return emitTileSize(builder_, image_, axis); });
+    if (name == "tile_count")
+      return forAxis([&](unsigned axis) { return gridWord(offsetof(image::GridHeader, tiles), axis); });
+    if (name == "global_offset")
+      return forAxis([&](unsigned axis) { return gridWord(offsetof(image::GridHeader, offset), axis); });
+    if (name == "dimensions")
+      return gridWord(offsetof(image::GridHeader, dimensions), 0);
+    if (auto operation = positionIn(kWarpOperations, "warp_", name))
+      return emitOp(builder_, Op::Warp, call_.getType(), *operation, SmallVector<Value*>(call_.args()));
     if (name == "barrier" || name == "fence") {
       auto* fences = dyn_cast<ConstantInt>(call_.getArgOperand(0));
       return emitOp(builder_, name == "barrier" && image_.isTiled() ? Op::Barrier : Op::Fence,
@@ -60,6 +71,12 @@ private:
     return result;
   }
 
+  Value* gridWord(size_t offset, unsigned axis) {
+    CallInst* word = emitGridWord(builder_, image_, offset + axis * sizeof(uint32_t));
+    word->addRangeRetAttr(ConstantRange(APInt(32, 0), APInt::getSignedMinValue(32)));
+    return word;
+  }
+
   Value* idBelow(uint32_t end, Op op, unsigned axis) {
     if (end == 1)
       return builder_.getInt32(0);
@@ -73,13 +90,15 @@ private:
   }
 
   Value* tileId(unsigned axis) {
-    return image_.isTiled() ? idBelow(INT32_MAX / image_.tile[axis], Op::TileId, axis) : globalId(axis);
+    if (!image_.isTiled())
+      return globalId(axis);
+    return idBelow(INT32_MAX / (image_.hasLaunchTile ? 1 : image_.tile[axis]), Op::TileId, axis);
   }
 
   Value* globalId(unsigned axis) {
     if (!image_.isTiled())
       return idBelow(axis == 2 && image_.rank > 3 ? UINT32_MAX : INT32_MAX, Op::GlobalId, axis);
-    return builder_.CreateAdd(builder_.CreateMul(tileId(axis), builder_.getInt32(image_.tile[axis])),
+    return builder_.CreateAdd(builder_.CreateMul(tileId(axis), emitTileSize(builder_, image_, axis)),
                               localId(axis));
   }
 
@@ -120,7 +139,10 @@ void lowerBuiltins(Lowering& lowering) {
         if (Value* lowered = BuiltinLowering(lowering.kernel.image, *call).lower(name))
           replaceInstruction(call, lowered);
     }
-    hideAddresses(*function);
+    if (lowering.keepsPointers)
+      continue;
+    hideOrdering(*function);
+    hideAddresses(*function, lowering.kernel.image.isGrid());
   }
 }
 

@@ -10,7 +10,10 @@ using namespace llvm;
 namespace reamp::compiler {
 namespace {
 
-constexpr uint64_t kMostTileBytes = 32 * 1024;
+uint64_t mostTileBytes(image::Language language) {
+  return (language == image::Language::Cuda || language == image::Language::OpenCl ? 48 : 32) *
+         uint64_t{1024};
+}
 
 void markSlots(KernelForm& kernel) {
   forEachAccess(*kernel.entry, [&](CallInst&, const Access& access) {
@@ -19,6 +22,7 @@ void markSlots(KernelForm& kernel) {
     image::Slot& slot = kernel.image.slots[access.root - image::kFirstSlotRoot];
     slot.read |= access.op != Op::Store;
     slot.written |= access.op != Op::Load;
+    slot.finestStep = slot.finestStep == 0 ? access.scale : std::min(slot.finestStep, access.scale);
     slot.alignment = std::max(slot.alignment, std::min(access.size(), 4U));
   });
 }
@@ -48,16 +52,19 @@ bool usesDouble(Function* function) {
 void describeKernel(Lowering& lowering) {
   KernelForm& kernel = lowering.kernel;
   markSlots(kernel);
+  kernel.image.usesAddresses |= kernel.accesses(RootKind::Flat);
+  for (image::Slot& slot : kernel.image.slots)
+    if (kernel.image.usesAddresses)
+      slot.read = slot.written = true;
   kernel.image.threadCost = costOf(*kernel.entry);
   kernel.image.usesDouble = any_of(kernel.functions(), usesDouble);
 
   uint64_t tileBytes = 0;
   for (const Root& root : kernel.roots)
-    tileBytes += root.kind == RootKind::Tile ? root.size : 0;
+    tileBytes += root.kind == RootKind::Tile && !root.isSizedByLaunch ? root.size : 0;
   kernel.image.tileMemorySize = tileBytes;
-  if (tileBytes > kMostTileBytes)
-    lowering.error(nullptr, Message::TooMuchTileMemory,
-                   {std::to_string(tileBytes), std::to_string(kMostTileBytes)});
+  if (const uint64_t most = mostTileBytes(kernel.image.language); tileBytes > most)
+    lowering.error(nullptr, Message::TooMuchTileMemory, {std::to_string(tileBytes), std::to_string(most)});
 }
 
 } // namespace reamp::compiler

@@ -63,12 +63,44 @@ Value* defineDivision(IRBuilderBase& builder, BinaryOperator& division) {
   return select(isZero, allOnes, result);
 }
 
+/// CUDA's programs are tested where a shift by the width or more moves all the bits out.
+Value* saturateShift(IRBuilderBase& builder, BinaryOperator& shift) {
+  Type* type = shift.getType();
+  Value* count = shift.getOperand(1);
+  Constant* most = ConstantInt::get(type, type->getScalarSizeInBits() - 1);
+  Value* fits = builder.CreateICmpULE(count, most);
+  if (fits == builder.getTrue())
+    return nullptr;
+  if (shift.getOpcode() == Instruction::AShr)
+    return builder.CreateAShr(shift.getOperand(0), builder.CreateSelect(fits, count, most));
+  return builder.CreateSelect(fits, builder.CreateBinOp(shift.getOpcode(), shift.getOperand(0), count),
+                              Constant::getNullValue(type));
+}
+
+void setContraction(Instruction& instruction, bool mayFuse) {
+  FastMathFlags flags;
+  flags.setAllowContract(mayFuse);
+  if (isa<FPMathOperator>(instruction))
+    instruction.copyFastMathFlags(flags);
+}
+
+void keepPromises(Function& function, bool mayFuse) {
+  function.removeFnAttr(Attribute::NoInline);
+  for (Instruction& instruction : instructions(function)) {
+    setContraction(instruction, mayFuse);
+    if (auto* call = dyn_cast<CallBase>(&instruction))
+      call->setCallingConv(CallingConv::C);
+  }
+}
+
 /// The instruction's replacement, or null if it is defined for every operand.
-Value* define(Instruction& instruction, bool fuseMultiplyAdd) {
+Value* define(Instruction& instruction, bool fuseMultiplyAdd, bool saturatesShifts) {
   IRBuilder<> builder(&instruction);
   Type* type = instruction.getType();
   if (instruction.isIntDivRem())
     return defineDivision(builder, cast<BinaryOperator>(instruction));
+  if (instruction.isShift() && saturatesShifts)
+    return saturateShift(builder, cast<BinaryOperator>(instruction));
   if (instruction.isShift() && isPowerOf2_32(type->getScalarSizeInBits()))
     instruction.setOperand(1, builder.CreateAnd(instruction.getOperand(1), type->getScalarSizeInBits() - 1));
   if (isa<FPToSIInst, FPToUIInst>(instruction))
@@ -112,11 +144,7 @@ void withdrawPromises(Function& function, bool mayFuse) {
     }
     instruction.dropPoisonGeneratingFlags();
     instruction.dropUnknownNonDebugMetadata();
-    if (isa<FPMathOperator>(instruction)) {
-      FastMathFlags flags;
-      flags.setAllowContract(mayFuse);
-      instruction.copyFastMathFlags(flags);
-    }
+    setContraction(instruction, mayFuse);
     if (auto* call = dyn_cast<CallBase>(&instruction)) {
       SmallVector<MaybeAlign, 2> alignments{call->getParamAlign(0), call->getParamAlign(1)};
       call->setAttributes(meaningfulAttributes(context, call->getAttributes(), call->arg_size()));
@@ -147,11 +175,15 @@ void removeUnwinding(Lowering& lowering) {
 
 void defineEdgeCases(Lowering& lowering) {
   for (Function* function : lowering.kernel.functions()) {
-    withdrawPromises(*function, lowering.fuseMultiplyAdd);
+    // The libraries fuse where they mean to.
+    const bool isUsers = !function->hasFnAttribute(kOfLibrary);
+    (lowering.keepsPointers ? keepPromises : withdrawPromises)(*function,
+                                                               isUsers && lowering.fuseMultiplyAdd);
+    const bool saturatesShifts = isUsers && lowering.source.language == image::Language::Cuda;
     returnInsteadOfUnreachable(*function);
     zeroUndefinedValues(*function);
     for (Instruction& instruction : make_early_inc_range(instructions(*function)))
-      if (Value* defined = define(instruction, lowering.fuseMultiplyAdd))
+      if (Value* defined = define(instruction, lowering.fuseMultiplyAdd, saturatesShifts))
         replaceInstruction(&instruction, defined);
   }
 }

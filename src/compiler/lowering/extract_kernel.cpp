@@ -17,6 +17,16 @@ image::KernelImage layOutArguments(const KernelSource& source, bool hasMessageLo
   image.line = source.position.line;
   image.rank = source.rank;
   image.tile = source.tile;
+  image.language = source.language;
+  if (image.isGrid()) {
+    image.parameters = source.parameters;
+    image.requiredTile = source.tile;
+    image.suggestedTile = source.suggestedTile;
+    image.mostThreads = source.mostThreads;
+    image.hasLaunchTile = !image.isTiled();
+    if (image.hasLaunchTile)
+      image.tile.fill(source.mostThreads);
+  }
 
   const ClosureLayout& closure = source.closure;
   image.domainOffset = image::bindingOffset(closure.captures.size() + hasMessageLog);
@@ -24,20 +34,22 @@ image::KernelImage layOutArguments(const KernelSource& source, bool hasMessageLo
       alignTo(image.domainOffset + source.rank * sizeof(int32_t), image::kArgumentAlignment);
   image.closureSize = closure.size;
   uint32_t end = image.closureOffset + closure.size;
-  auto appendView = [&](unsigned rank) {
+  auto append = [&](size_t size) {
     uint32_t offset = alignTo(end, alignof(uint64_t));
-    end = offset + image::viewSize(rank);
+    end = offset + size;
     return offset;
   };
   for (const Capture& capture : closure.captures) {
     uint32_t viewOffset = capture.kind == image::CaptureKind::View ? image.closureOffset + capture.offset
-                                                                   : appendView(capture.rank);
+                          : capture.kind == image::CaptureKind::Pointer
+                              ? append(sizeof(image::PointerBinding))
+                              : append(image::viewSize(capture.rank));
     image.slots.push_back({capture.name, capture.kind, capture.offset, viewOffset, capture.rank,
-                           capture.elementSize, false, false});
+                           capture.elementSize, false, false, 1, 0, capture.isExclusive});
   }
   if (hasMessageLog)
-    image.slots.push_back(
-        {"messages", image::CaptureKind::MessageLog, 0, appendView(1), 1, sizeof(reamp_message)});
+    image.slots.push_back({"messages", image::CaptureKind::MessageLog, 0, append(image::viewSize(1)), 1,
+                           sizeof(reamp_message)});
   image.argumentSize = alignTo(end, image::kArgumentAlignment);
   return image;
 }
@@ -50,8 +62,11 @@ Function* createEntry(Module& module, Function& body, const image::KernelImage& 
   auto* entry = Function::Create(FunctionType::get(builder.getVoidTy(), false), Function::ExternalLinkage,
                                  "kernel", module);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "entry", entry));
-  builder.CreateCall(&body, {builder.CreatePtrAdd(arguments, builder.getInt64(image.closureOffset)),
-                             builder.CreatePtrAdd(arguments, builder.getInt64(image.domainOffset))});
+  if (image.isGrid())
+    builder.CreateCall(&body, loadParameters(builder, body, image))->setAttributes(body.getAttributes());
+  else
+    builder.CreateCall(&body, {builder.CreatePtrAdd(arguments, builder.getInt64(image.closureOffset)),
+                               builder.CreatePtrAdd(arguments, builder.getInt64(image.domainOffset))});
   builder.CreateRetVoid();
   return entry;
 }
@@ -66,12 +81,18 @@ KernelForm extractKernel(const Module& device, const KernelSource& source, bool 
   kernel.module->setDataLayout("e-i64:64-i128:128-v16:16-v32:32-n32:64");
   Function* body = Importer(*kernel.module, describesVariables).import(*device.getFunction(source.entry));
 
-  kernel.image = layOutArguments(source, kernel.module->getFunction(kMessageLogName) != nullptr);
-  kernel.roots = {{RootKind::Null, "null", 0, ""},
+  KernelSource whole = source;
+  const bool isGrid = source.language != image::Language::Amp;
+  if (isGrid)
+    addImplicitParameters(whole, *kernel.module);
+  kernel.image = layOutArguments(whole, isGrid ? prints(*kernel.module)
+                                               : kernel.module->getFunction(kMessageLogName) != nullptr);
+  kernel.roots = {{source.language == image::Language::Cuda ? RootKind::Flat : RootKind::Null, "null", 0, ""},
                   {RootKind::Arguments, "arguments", kernel.image.argumentSize, ""}};
   for (const image::Slot& slot : kernel.image.slots)
     kernel.roots.push_back({RootKind::Slot, slot.name, 0, ""});
   kernel.entry = createEntry(*kernel.module, *body, kernel.image);
+  bindImplicitParameters(kernel);
   return kernel;
 }
 

@@ -14,20 +14,37 @@ namespace reamp::compiler {
 namespace {
 
 constexpr StringLiteral kHiddenNames[] = {
-    "", "hidden_load", "hidden_store", "hidden_copy", "hidden_fill", "hidden_atomic", "slot", "address"};
+    "",     "hidden_load", "hidden_store", "hidden_copy", "hidden_fill", "hidden_atomic",
+    "slot", "address",     "volatile"};
 
 constexpr unsigned kDeepestChoice = 4;
 
 Value* emitHidden(IRBuilderBase& builder, HiddenOp op, Type* result, ArrayRef<Value*> operands) {
   bool isAccess = op != HiddenOp::Slot && op != HiddenOp::Address;
   MemoryEffects effects =
-      !isAccess ? MemoryEffects::none()
-                : MemoryEffects::argMemOnly(op == HiddenOp::Load ? ModRefInfo::Ref : ModRefInfo::ModRef);
+      op == HiddenOp::Volatile ? MemoryEffects::unknown()
+      : !isAccess ? MemoryEffects::none()
+                  : MemoryEffects::argMemOnly(op == HiddenOp::Load ? ModRefInfo::Ref : ModRefInfo::ModRef);
   Function* callee = declareHelper(*builder.GetInsertBlock()->getModule(),
                                    kHiddenNames[static_cast<unsigned>(op)], result, operands, effects);
   if (isAccess)
     callee->addParamAttr(0, Attribute::getWithCaptureInfo(builder.getContext(), CaptureInfo::none()));
   return builder.CreateCall(callee, operands);
+}
+
+/// Null for an operation that the kernel form lacks.
+Value* hideUpdate(IRBuilderBase& builder, AtomicRMWInst& update) {
+  Value* value = update.getValOperand();
+  const bool subtracts = update.getOperation() == AtomicRMWInst::Sub;
+  const std::optional<AtomicKind> kind = subtracts ? AtomicKind::Add : atomicKindOf(update.getOperation());
+  const unsigned bits = value->getType()->getPrimitiveSizeInBits();
+  if (!kind || bits < 32)
+    return nullptr;
+  if (kind == AtomicKind::Exchange)
+    value = builder.CreateBitCast(value, builder.getIntNTy(bits));
+  Value* old = emitHiddenAtomic(builder, *kind, update.getPointerOperand(),
+                                subtracts ? builder.CreateNeg(value) : value, nullptr);
+  return builder.CreateBitCast(old, update.getType());
 }
 
 class Hider {
@@ -86,6 +103,8 @@ private:
   }
 
   Value* load(Type* type, Value* pointer, Align alignment) {
+    if (type->isIntegerTy(1))
+      return builder_.CreateIsNotNull(load(builder_.getInt8Ty(), pointer, alignment));
     bool isComposite = type->isAggregateType() || type->isVectorTy();
     SmallVector<Part> parts = partsOf(type, alignment);
     if (parts.empty() && !isComposite) {
@@ -112,6 +131,8 @@ private:
 
   void store(Value* whole, Value* pointer, Align alignment) {
     Type* type = whole->getType();
+    if (type->isIntegerTy(1))
+      return store(builder_.CreateZExt(whole, builder_.getInt8Ty()), pointer, alignment);
     SmallVector<Part> parts = partsOf(type, alignment);
     if (parts.empty() && !type->isAggregateType())
       emitHidden(builder_, HiddenOp::Store, builder_.getVoidTy(),
@@ -171,6 +192,11 @@ private:
   /// What the launch will have put at `offset`, if that is a view's origin or a reference to an array.
   Value* capturedPointer(Value* arguments, uint64_t offset) {
     for (auto [number, slot] : enumerate(image_.slots)) {
+      if (slot.kind == image::CaptureKind::Pointer) {
+        if (offset == image_.closureOffset + slot.captureOffset)
+          return pointerInto(number);
+        continue;
+      }
       if (offset == slot.viewOffset)
         return emitHiddenSlot(builder_, number);
       if (slot.kind == image::CaptureKind::ArrayReference &&
@@ -180,10 +206,22 @@ private:
     return nullptr;
   }
 
+  /// Only CUDA's pointers may begin inside their buffer.
+  Value* pointerInto(unsigned number) {
+    const image::Slot& slot = image_.slots[number];
+    Value* start = emitHiddenSlot(builder_, number);
+    if (image_.language != image::Language::Cuda)
+      return start;
+    Value* first = emitOp(builder_, Op::Argument, builder_.getInt32Ty(),
+                          slot.viewOffset + offsetof(image::PointerBinding, first));
+    return builder_.CreateGEP(ArrayType::get(builder_.getInt8Ty(), slot.elementSize), start,
+                              builder_.CreateSExt(first, builder_.getInt64Ty()));
+  }
+
   static bool cannotAlias(Value* pointer) {
     SmallVector<const Value*> objects;
     getUnderlyingObjects(pointer, objects);
-    return all_of(objects, IsaPred<AllocaInst, GlobalVariable>);
+    return all_of(objects, IsaPred<AllocaInst, Constant>) || isa<IntToPtrInst>(pointer);
   }
 
   const image::KernelImage& image_;
@@ -202,7 +240,7 @@ Value* emitHiddenAtomic(IRBuilderBase& builder, AtomicKind kind, Value* pointer,
                         Value* expected) {
   return emitHidden(builder, HiddenOp::Atomic, value->getType(),
                     {pointer, builder.getInt32(static_cast<unsigned>(kind)), value,
-                     expected ? expected : builder.getInt32(0)});
+                     expected ? expected : Constant::getNullValue(value->getType())});
 }
 
 Value* emitHiddenLoad(IRBuilderBase& builder, Type* type, Value* pointer) {
@@ -219,7 +257,30 @@ Value* emitHiddenSlot(IRBuilderBase& builder, unsigned slot) {
   return emitHidden(builder, HiddenOp::Slot, builder.getPtrTy(), builder.getInt32(slot));
 }
 
-void hideAddresses(Function& function) {
+void hideOrdering(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    IRBuilder<> builder(&instruction);
+    if (auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
+      if (Value* old = hideUpdate(builder, *update))
+        replaceInstruction(update, old);
+    } else if (auto* swap = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
+      Value* old = emitHiddenAtomic(builder, AtomicKind::CompareExchange, swap->getPointerOperand(),
+                                    swap->getNewValOperand(), swap->getCompareOperand());
+      Value* result = builder.CreateInsertValue(Constant::getNullValue(swap->getType()), old, 0);
+      replaceInstruction(
+          swap, builder.CreateInsertValue(result, builder.CreateICmpEQ(old, swap->getCompareOperand()), 1));
+    } else if (isa<FenceInst>(instruction)) {
+      emitOp(builder, Op::Fence, builder.getVoidTy(), FenceTile | FenceGlobal | FenceDevice);
+      instruction.eraseFromParent();
+    } else if (Value* pointer = getLoadStorePointerOperand(&instruction);
+               pointer && (instruction.isVolatile() || instruction.isAtomic()) &&
+               !isa<AllocaInst>(getUnderlyingObject(pointer))) {
+      emitHidden(builder, HiddenOp::Volatile, builder.getVoidTy(), pointer);
+    }
+  }
+}
+
+void hideAddresses(Function& function, bool slotsMayBeNull) {
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     IRBuilder<> builder(&instruction);
     auto address = [&](unsigned operand) {
@@ -229,7 +290,7 @@ void hideAddresses(Function& function) {
     if (isa<PtrToIntInst>(instruction))
       replaceInstruction(&instruction, builder.CreateZExtOrTrunc(address(0), instruction.getType()));
     else if (comparison && comparison->getOperand(0)->getType()->isPointerTy() &&
-             none_of(comparison->operand_values(), IsaPred<ConstantPointerNull>))
+             (slotsMayBeNull || none_of(comparison->operand_values(), IsaPred<ConstantPointerNull>)))
       replaceInstruction(comparison, builder.CreateICmp(comparison->getPredicate(), address(0), address(1)));
   }
 }

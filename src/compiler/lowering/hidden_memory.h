@@ -10,13 +10,14 @@ namespace reamp::compiler {
 
 enum class HiddenOp {
   None,
-  Load,    ///< (pointer, alignment)
-  Store,   ///< (pointer, value, alignment)
-  Copy,    ///< (destination, source, size, alignment)
-  Fill,    ///< (destination, byte, size, alignment)
-  Atomic,  ///< (pointer, AtomicKind, value, expected)
-  Slot,    ///< (slot): the pointer to its start.
-  Address, ///< (pointer): an integer that is equal for equal places, also in views that alias.
+  Load,     ///< (pointer, alignment)
+  Store,    ///< (pointer, value, alignment)
+  Copy,     ///< (destination, source, size, alignment)
+  Fill,     ///< (destination, byte, size, alignment)
+  Atomic,   ///< (pointer, AtomicKind, value, expected)
+  Slot,     ///< (slot): the pointer to its start.
+  Address,  ///< (pointer): an integer that is equal for equal places, also in views that alias.
+  Volatile, ///< (pointer): stands before a volatile access.
 };
 
 HiddenOp hiddenOpOf(const llvm::Value* value);
@@ -31,7 +32,10 @@ void emitHiddenStore(llvm::IRBuilderBase& builder, llvm::Value* pointer, llvm::V
 llvm::Value* emitHiddenSlot(llvm::IRBuilderBase& builder, unsigned slot);
 
 /// Routes the source's comparisons and differences of pointers through HiddenOp::Address.
-void hideAddresses(llvm::Function& function);
+void hideAddresses(llvm::Function& function, bool slotsMayBeNull);
+
+/// Replaces LLVM's own atomics and fences, and marks the volatile accesses.
+void hideOrdering(llvm::Function& function);
 
 /// Hides each load, store, copy and fill, as accesses of scalars. Loads from fixed places in the arguments
 /// or a constant become their values; returns whether there were any.

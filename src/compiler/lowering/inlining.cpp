@@ -114,7 +114,9 @@ void inlineCalls(Lowering& lowering) {
       return lowering.error(nullptr, Message::TooManyInstructions, {std::to_string(kLargestKernel)});
     bool isCostly =
         size >= kSmallestKeptFunction && SaturatingMultiply(size, copies[function] - 1) > kToleratedCopies;
-    sizes[function] = isCostly && hasScalarSignature(*function) ? tryToKeep(lowering, *function) : size;
+    sizes[function] = isCostly && hasScalarSignature(*function) && !lowering.keepsPointers
+                          ? tryToKeep(lowering, *function)
+                          : size;
   }
 
   flatten(entry);

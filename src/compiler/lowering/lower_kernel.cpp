@@ -19,6 +19,8 @@ struct Step {
 
 constexpr Step kSteps[] = {
     {"unwinding", removeUnwinding},
+    {"printing", lowerPrinting},
+    {"library", linkBuiltinLibrary},
     {"edge-cases", defineEdgeCases}, // before any optimisation, which would
                                      // exploit them
     {"math", linkMathLibrary},
@@ -47,6 +49,18 @@ std::optional<KernelForm> lowerKernel(const llvm::Module& device, const KernelSo
       return std::nullopt;
     observe(step.name, *lowering.kernel.module);
   }
+  return std::move(lowering.kernel);
+}
+
+KernelForm lowerKeepingPointers(const llvm::Module& device, const KernelSource& source, MathLibrary& math,
+                                bool fuseMultiplyAdd, const image::KernelImage& image) {
+  std::vector<KernelDiagnostic> none;
+  Lowering lowering{source, math, fuseMultiplyAdd, none, extractKernel(device, source)};
+  lowering.keepsPointers = true;
+  lowering.kernel.image.slots = image.slots;
+  lowering.kernel.image.texts = image.texts;
+  for (const Step* step = kSteps; step->run != simplifyKernel; ++step)
+    step->run(lowering);
   return std::move(lowering.kernel);
 }
 

@@ -13,4 +13,10 @@ std::optional<KernelForm> lowerKernel(const llvm::Module& device, const KernelSo
                                       MathLibrary& math, bool fuseMultiplyAdd, const StageObserver& observe,
                                       std::vector<KernelDiagnostic>& diagnostics);
 
+/// For a CUDA kernel on a GPU that has addresses and warps of its own: stops after inlining, and leaves
+/// pointers, atomics and Clang's promises as they are. `image` is what lowerKernel has made of the same
+/// kernel.
+KernelForm lowerKeepingPointers(const llvm::Module& device, const KernelSource& source, MathLibrary& math,
+                                bool fuseMultiplyAdd, const image::KernelImage& image);
+
 } // namespace reamp::compiler

@@ -6,11 +6,32 @@ using namespace llvm;
 
 namespace reamp::compiler {
 
+static Message outsideAmp(Message message) {
+  switch (message) {
+  case Message::InlineAssembly:
+    return Message::UncoveredAssembly;
+  case Message::IndirectCall:
+    return Message::UncoveredCall;
+  case Message::MissingBody:
+    return Message::UndefinedFunction;
+  case Message::GlobalVariable:
+    return Message::UncoveredVariable;
+  case Message::TooMuchTileMemory:
+    return Message::TooMuchSharedMemory;
+  default:
+    return message;
+  }
+}
+
 void Lowering::error(const Instruction* where, Message message, MessageArguments arguments,
                      std::vector<Remark> notes) {
-  if (std::string hint = hintOf(message); !hint.empty())
+  const bool isAmp = source.language == image::Language::Amp;
+  if (!isAmp)
+    message = outsideAmp(message);
+  // Microsoft's number marks a row whose hint is about AMP.
+  if (std::string hint = hintOf(message); !hint.empty() && (isAmp || rowOf(message).number == 0))
     notes.insert(notes.begin(), {positionOf(where), std::move(hint)});
-  fail(where, messageText(message, arguments), std::move(notes));
+  fail(where, isAmp ? messageText(message, arguments) : bareText(message, arguments), std::move(notes));
 }
 
 void Lowering::fail(const Instruction* where, std::string text, std::vector<Remark> notes) {

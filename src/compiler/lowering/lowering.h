@@ -7,11 +7,10 @@ namespace reamp::compiler {
 
 class MathLibrary;
 
-/// The global that stands for the argument block until pointers are resolved.
-constexpr llvm::StringLiteral kArgumentsName = "reamp.arguments";
 constexpr llvm::StringLiteral kMessageLogName = "__reamp_message_log";
 constexpr llvm::StringLiteral kEndThreadName = "__reamp_end_thread";
-constexpr unsigned kTileAddressSpace = 3;
+/// The attribute of a function that comes from the compiler's own libraries.
+constexpr llvm::StringLiteral kOfLibrary = "reamp.library";
 
 /// One kernel on its way to kernel form.
 struct Lowering {
@@ -21,6 +20,7 @@ struct Lowering {
   std::vector<KernelDiagnostic>& diagnostics;
   KernelForm kernel;
   bool failed = false;
+  bool keepsPointers = false; ///< See lowerKeepingPointers.
 
   SourcePosition positionOf(const llvm::Instruction* instruction) const {
     return usersPosition(instruction, source);

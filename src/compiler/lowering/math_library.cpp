@@ -1,6 +1,8 @@
 #include "compiler/lowering/math_library.h"
 
+#include "compiler/builtins/bitcode.h"
 #include "compiler/kernel/importer.h"
+#include "compiler/kernel/intrinsics.h"
 #include "compiler/lowering/edge_cases.h"
 #include "compiler/lowering/steps.h"
 
@@ -14,6 +16,7 @@ using namespace llvm;
 namespace reamp::compiler {
 namespace {
 
+constexpr const char* kLibclcTrouble = "cannot use libclc's math library: ";
 constexpr StringLiteral kMathPrefix = "__reamp_math_";
 
 /// `float __reamp_math_frexp_f32(float, int*)` is `_Z5frexpfPi`.
@@ -41,23 +44,87 @@ void allowNearFma(Function& function) {
       call->setHasApproxFunc(true);
 }
 
+Function* definitionIn(Module& library, StringRef symbol) {
+  Function* function = library.getFunction(symbol);
+  return function && !function->isDeclaration() ? function : nullptr;
+}
+
+/// What <cmath> makes of some functions, and the kernel form lacks.
+constexpr Intrinsic::ID kLibraryIntrinsics[] = {
+    Intrinsic::sin,    Intrinsic::cos,     Intrinsic::tan,      Intrinsic::asin,  Intrinsic::acos,
+    Intrinsic::atan,   Intrinsic::atan2,   Intrinsic::sinh,     Intrinsic::cosh,  Intrinsic::tanh,
+    Intrinsic::exp,    Intrinsic::exp2,    Intrinsic::exp10,    Intrinsic::log,   Intrinsic::log2,
+    Intrinsic::log10,  Intrinsic::pow,     Intrinsic::ldexp,    Intrinsic::lrint, Intrinsic::llrint,
+    Intrinsic::lround, Intrinsic::llround, Intrinsic::nearbyint};
+
+void callLibraryForMath(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* call = dyn_cast<IntrinsicInst>(&instruction);
+    if (call ? !is_contained(kLibraryIntrinsics, call->getIntrinsicID())
+             : instruction.getOpcode() != Instruction::FRem)
+      continue;
+    const SmallVector<Value*> arguments(call ? call->args() : instruction.operands());
+    const SmallVector<Type*> types(map_range(arguments, std::mem_fn(&Value::getType)));
+    const StringRef name = call ? Intrinsic::getBaseName(call->getIntrinsicID()).rsplit('.').second : "fmod";
+    const FunctionCallee callee =
+        function.getParent()->getOrInsertFunction((name + (types[0]->isFloatTy() ? "f" : "")).str(),
+                                                  FunctionType::get(instruction.getType(), types, false));
+    replaceInstruction(&instruction, IRBuilder<>(&instruction).CreateCall(callee, arguments));
+  }
+}
+
 } // namespace
 
 MathLibrary::MathLibrary(LLVMContext& context) : context_(context) {}
 
 MathLibrary::~MathLibrary() = default;
 
-Expected<Function&> MathLibrary::find(StringRef symbol) {
-  if (!module_) {
+Expected<Function*> MathLibrary::findInLibclc(StringRef symbol) {
+  if (!libclc_) {
     auto bytes = MemoryBuffer::getFile(REAMP_LIBCLC, false, false);
     if (!bytes)
       return createFileError(REAMP_LIBCLC, bytes.getError());
-    if (Error error = getOwningLazyBitcodeModule(std::move(*bytes), context_).moveInto(module_))
+    if (Error error = getOwningLazyBitcodeModule(std::move(*bytes), context_).moveInto(libclc_))
       return createFileError(REAMP_LIBCLC, std::move(error));
   }
-  if (Function* function = module_->getFunction(symbol))
-    return *function;
-  return createStringError("it has no function " + symbol);
+  return definitionIn(*libclc_, symbol);
+}
+
+Function* MathLibrary::findBuiltin(StringRef symbol) {
+  if (!builtins_)
+    builtins_ = cantFail(getLazyBitcodeModule({builtinsBitcode(), "builtins"}, context_));
+  return definitionIn(*builtins_, symbol);
+}
+
+void linkBuiltinLibrary(Lowering& lowering) {
+  KernelForm& kernel = lowering.kernel;
+  if (!kernel.image.isGrid())
+    return;
+  for (Function* function : kernel.functions())
+    callLibraryForMath(*function);
+  Importer importer(*kernel.module);
+  // The functions that an import brings along stand later in the list.
+  for (Function& declaration : *kernel.module) {
+    if (!declaration.isDeclaration() || declaration.isIntrinsic() || declaration.use_empty())
+      continue;
+    Function* own = lowering.math.findBuiltin(declaration.getName());
+    Function* found = own;
+    if (!own && kernel.image.language == image::Language::OpenCl)
+      if (Error error = lowering.math.findInLibclc(declaration.getName()).moveInto(found))
+        return lowering.fail(nullptr, kLibclcTrouble + toString(std::move(error)));
+    if (!found || found->getFunctionType() != declaration.getFunctionType())
+      continue;
+    const size_t known = kernel.functions().size();
+    declaration.replaceAllUsesWith(importer.import(*found));
+    for (const std::vector<Function*> all = kernel.functions(); Function* added : drop_begin(all, known)) {
+      added->addFnAttr(kOfLibrary);
+      if (!own)
+        allowNearFma(*added);
+      for (Instruction& instruction : instructions(added))
+        if (instruction.getOpcode() == Instruction::FDiv && added->getName().contains("fast_divide"))
+          instruction.setHasApproxFunc(true);
+    }
+  }
 }
 
 void linkMathLibrary(Lowering& lowering) {
@@ -70,10 +137,12 @@ void linkMathLibrary(Lowering& lowering) {
 
   Importer importer(module);
   for (Function* declaration : wanted) {
-    Expected<Function&> found = lowering.math.find(openClSymbol(*declaration));
-    if (!found)
-      return lowering.fail(nullptr, "cannot use libclc's math library: " + toString(found.takeError()));
-    declaration->replaceAllUsesWith(importer.import(*found));
+    const std::string symbol = openClSymbol(*declaration);
+    Expected<Function*> found = lowering.math.findInLibclc(symbol);
+    if (!found || !*found)
+      return lowering.fail(
+          nullptr, kLibclcTrouble + (found ? "it has no function " + symbol : toString(found.takeError())));
+    declaration->replaceAllUsesWith(importer.import(**found));
     declaration->eraseFromParent();
   }
 

@@ -13,18 +13,22 @@ class Module;
 
 namespace reamp::compiler {
 
-/// libclc's generic bitcode, read when a kernel first needs it. It is linked in before lowering, so one
-/// library serves every device, and the CPU vectorises it like any other code.
+/// libclc's generic bitcode and that of compiler/builtins, each read when a kernel first needs it. They are
+/// linked in before lowering, so one library serves every device, and the CPU vectorises it like any other
+/// code.
 class MathLibrary {
 public:
   explicit MathLibrary(llvm::LLVMContext& context);
   ~MathLibrary();
 
-  llvm::Expected<llvm::Function&> find(llvm::StringRef symbol);
+  /// Each gives null unless it defines the function.
+  llvm::Expected<llvm::Function*> findInLibclc(llvm::StringRef symbol);
+  llvm::Function* findBuiltin(llvm::StringRef symbol);
 
 private:
   llvm::LLVMContext& context_;
-  std::unique_ptr<llvm::Module> module_;
+  std::unique_ptr<llvm::Module> libclc_;
+  std::unique_ptr<llvm::Module> builtins_;
 };
 
 } // namespace reamp::compiler

@@ -7,9 +7,11 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/ReplaceConstant.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace reamp::compiler {
 namespace {
@@ -43,7 +45,8 @@ public:
     for (const OpenAccess& access : reverse(accesses_))
       emitAccess(access);
     for (Instruction* instruction : obsolete_)
-      instruction->replaceAllUsesWith(PoisonValue::get(instruction->getType()));
+      if (!instruction->use_empty())
+        instruction->replaceAllUsesWith(PoisonValue::get(instruction->getType()));
     for (Instruction* instruction : obsolete_)
       instruction->eraseFromParent();
   }
@@ -51,23 +54,39 @@ public:
 private:
   Pointer pointerOf(Value* value) {
     auto known = pointers_.find(value);
+    if (uint64_t bits = 0; known == pointers_.end() && match(value, m_IntToPtr(m_ConstantInt(bits))))
+      return {builder_.getInt32(0), builder_.getInt64(bits)};
     return known != pointers_.end()
                ? known->second
                : Pointer{builder_.getInt32(table_.rootStartingAt(value)), builder_.getInt64(0)};
   }
 
+  bool isFlat() const { return lowering_.kernel.roots[0].kind == RootKind::Flat; }
+
+  /// An address may have all 48 bits, so beside the flat root the others move up by one.
   Value* pack(const Pointer& pointer) {
     Value* root = builder_.CreateZExt(pointer.root, builder_.getInt64Ty());
+    if (isFlat())
+      root = builder_.CreateAdd(root, builder_.CreateZExt(builder_.CreateIsNotNull(root), root->getType()));
     return builder_.CreateAdd(builder_.CreateShl(root, image::kRootShift), pointer.offset);
   }
 
   /// The offset is signed, so a pointer just before its array keeps its root.
-  Pointer unpack(Value* bits) {
+  Pointer unpack(Value* bits, const Value* pointer) {
+    if (isFlat() && table_.possibleRoots(pointer).size() == 1)
+      return {builder_.getInt32(0), bits};
     constexpr unsigned rootBits = 64 - image::kRootShift;
     Value* offset = builder_.CreateAShr(builder_.CreateShl(bits, rootBits), rootBits);
     Value* root = builder_.CreateLShr(builder_.CreateSub(bits, offset), image::kRootShift);
+    if (isFlat()) {
+      root = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, root, builder_.getInt64(1));
+      offset = builder_.CreateSelect(builder_.CreateIsNull(root), bits, offset);
+    }
     return {builder_.CreateTrunc(root, builder_.getInt32Ty()), offset};
   }
+
+  /// What stands for a pointer in memory.
+  Value* bitsOf(Value* pointer) { return isFlat() ? addressOf(pointer) : pack(pointerOf(pointer)); }
 
   Value* addressOf(Value* value) {
     Pointer pointer = pointerOf(value);
@@ -90,7 +109,8 @@ private:
     if (isa<AddrSpaceCastInst, FreezeInst>(instruction))
       return pointerOf(instruction.getOperand(0));
     if (isa<IntToPtrInst>(instruction))
-      return unpack(builder_.CreateZExtOrTrunc(instruction.getOperand(0), builder_.getInt64Ty()));
+      return unpack(builder_.CreateZExtOrTrunc(instruction.getOperand(0), builder_.getInt64Ty()),
+                    &instruction);
     if (isa<PHINode>(instruction))
       return Pointer{builder_.CreatePHI(builder_.getInt32Ty(), 2),
                      builder_.CreatePHI(builder_.getInt64Ty(), 2)};
@@ -109,7 +129,7 @@ private:
   }
 
   Value* translateInteger(Instruction& instruction) {
-    auto packed = [&](unsigned operand) { return pack(pointerOf(instruction.getOperand(operand))); };
+    auto packed = [&](unsigned operand) { return bitsOf(instruction.getOperand(operand)); };
     if (hiddenOpOf(&instruction) == HiddenOp::Address)
       return addressOf(instruction.getOperand(0));
     if (isa<PtrToIntInst>(instruction))
@@ -129,10 +149,13 @@ private:
       if (givesPointer) {
         // A stand-in for the loaded bits, until the access is emitted.
         call = cast<Instruction>(builder_.CreatePtrToInt(&instruction, builder_.getInt64Ty()));
-        pointers_[&instruction] = unpack(call);
+        pointers_[&instruction] = unpack(call, &instruction);
         obsolete_.push_back(&instruction);
       }
       accesses_.push_back({call, pointerOf(pointer), table_.possibleRoots(pointer)});
+    } else if (hiddenOpOf(&instruction) == HiddenOp::Volatile) {
+      orderVolatile(table_.possibleRoots(instruction.getOperand(0)));
+      obsolete_.push_back(&instruction);
     } else if (auto pointer = givesPointer ? translatePointer(instruction) : std::nullopt) {
       pointers_[&instruction] = *pointer;
       obsolete_.push_back(&instruction);
@@ -140,6 +163,18 @@ private:
       instruction.replaceAllUsesWith(integer);
       obsolete_.push_back(&instruction);
     }
+  }
+
+  /// Older CUDA code counts on a warp running in step, and shows that only by volatile shared memory.
+  void orderVolatile(const std::set<unsigned>& roots) {
+    auto mayBe = [&](RootKind kind) {
+      return any_of(roots, [&](unsigned root) { return lowering_.kernel.roots[root].kind == kind; });
+    };
+    if (mayBe(RootKind::Tile) && isFlat())
+      emitWarpSync(builder_);
+    else if (mayBe(RootKind::Tile) || mayBe(RootKind::Slot) || mayBe(RootKind::Flat))
+      emitOp(builder_, Op::Fence, builder_.getVoidTy(),
+             mayBe(RootKind::Tile) ? FenceTile | FenceGlobal : FenceGlobal);
   }
 
   void completePhis(ArrayRef<Instruction*> original) {
@@ -160,7 +195,7 @@ private:
     if (hiddenOpOf(open.call) == HiddenOp::Store) {
       Value* value = open.call->getOperand(1);
       access.op = Op::Store;
-      access.value = value->getType()->isPointerTy() ? pack(pointerOf(value)) : value;
+      access.value = value->getType()->isPointerTy() ? bitsOf(value) : value;
       access.type = access.value->getType();
     } else if (hiddenOpOf(open.call) == HiddenOp::Atomic) {
       access.op = Op::Atomic;
@@ -174,7 +209,7 @@ private:
   bool isWritable(unsigned root) const {
     RootKind kind = lowering_.kernel.roots[root].kind;
     if (kind != RootKind::Slot)
-      return kind == RootKind::Tile || kind == RootKind::Private;
+      return kind == RootKind::Tile || kind == RootKind::Private || kind == RootKind::Flat;
     unsigned slot = root - image::kFirstSlotRoot;
     return lowering_.kernel.image.slots[slot].kind != image::CaptureKind::View ||
            !lowering_.source.closure.captures[slot].isConst;
@@ -189,6 +224,11 @@ private:
       if (roots.empty())
         lowering_.error(open.call, Message::WriteToConstant);
     }
+
+    // No language with such atomics has them for local variables.
+    if (access.op == Op::Atomic && lowering_.kernel.image.isGrid())
+      std::erase_if(roots,
+                    [&](unsigned root) { return lowering_.kernel.roots[root].kind == RootKind::Private; });
 
     BasicBlock* head = open.call->getParent();
     BasicBlock* tail = head->splitBasicBlock(open.call);

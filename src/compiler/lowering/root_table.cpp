@@ -3,7 +3,6 @@
 #include "compiler/lowering/hidden_memory.h"
 #include "image/launch_abi.h"
 
-#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
@@ -15,28 +14,17 @@ namespace {
 constexpr uint64_t kMostPrivateBytes = 512 * 1024;
 constexpr uint64_t kMostTableBytes = 16 * 1024 * 1024;
 
-/// Nothing if it holds an address.
-std::optional<std::string> bytesOf(GlobalVariable& table, uint64_t size) {
-  std::string bytes;
-  Type* byteType = Type::getInt8Ty(table.getContext());
-  for (uint64_t offset = 0; offset < size; ++offset) {
-    Constant* byte =
-        ConstantFoldLoadFromConst(table.getInitializer(), byteType, APInt(64, offset), table.getDataLayout());
-    if (!isa_and_nonnull<ConstantInt, UndefValue>(byte))
-      return std::nullopt;
-    bytes += static_cast<char>(isa<ConstantInt>(byte) ? cast<ConstantInt>(byte)->getZExtValue() : 0);
-  }
-  return bytes;
-}
-
 } // namespace
 
 RootTable::RootTable(Lowering& lowering) : lowering_(lowering) {
-  for (unsigned root = image::kArgumentRoot; root < lowering.kernel.roots.size(); ++root)
+  const bool isFlat = lowering.kernel.roots[0].kind == RootKind::Flat;
+  const unsigned slotsEnd = lowering.kernel.roots.size();
+  for (unsigned root = image::kArgumentRoot; root < slotsEnd && !isFlat; ++root)
     escaped_.insert(root);
 
   uint64_t privateBytes = 0;
   std::vector<const Value*> escaping;
+  std::vector<const Value*> compared;
   for (Function* function : lowering.kernel.functions()) {
     for (Instruction& instruction : instructions(*function)) {
       if (auto* variable = dyn_cast<AllocaInst>(&instruction)) {
@@ -48,13 +36,22 @@ RootTable::RootTable(Lowering& lowering) : lowering_(lowering) {
         if (auto* global = dyn_cast<GlobalVariable>(operand))
           addGlobal(*global, instruction);
       if (isa<PtrToIntInst>(instruction) || hiddenOpOf(&instruction) == HiddenOp::Address)
-        escaping.push_back(instruction.getOperand(0));
+        (isa<PtrToIntInst>(instruction) ? escaping : compared).push_back(instruction.getOperand(0));
       if (hiddenOpOf(&instruction) == HiddenOp::Store && instruction.getOperand(1)->getType()->isPointerTy())
         escaping.push_back(instruction.getOperand(1));
     }
   }
   for (const Value* pointer : escaping)
     trace(pointer, escaped_);
+  auto isSlot = [&](unsigned root) { return root >= image::kFirstSlotRoot && root < slotsEnd; };
+  lowering.kernel.image.usesAddresses = isFlat && any_of(escaped_, isSlot);
+  for (const Value* pointer : compared)
+    trace(pointer, escaped_);
+  // Outside a register, a pointer into a slot is then its address.
+  if (isFlat) {
+    std::erase_if(escaped_, isSlot);
+    escaped_.insert(0);
+  }
   if (privateBytes > kMostPrivateBytes)
     lowering.error(nullptr, Message::TooMuchLocalMemory,
                    {std::to_string(privateBytes), std::to_string(kMostPrivateBytes)});
@@ -76,9 +73,9 @@ void RootTable::addGlobal(GlobalVariable& global, const Instruction& user) {
     return lowering_.error(&user, Message::TableTooLarge, {name, std::to_string(size)});
   if (global.getAddressSpace() == kTileAddressSpace) {
     RootKind kind = lowering_.kernel.image.isTiled() ? RootKind::Tile : RootKind::Private;
-    return add(global, {kind, name, static_cast<unsigned>(size), ""});
+    return add(global, {kind, name, static_cast<unsigned>(size), "", false, name == kLaunchTileName});
   }
-  if (auto bytes = global.isConstant() && global.hasInitializer() ? bytesOf(global, size) : std::nullopt)
+  if (auto bytes = global.isConstant() && global.hasInitializer() ? initialBytes(global) : std::nullopt)
     return add(global, {RootKind::Constant, name, static_cast<unsigned>(size), *bytes});
   lowering_.error(&user, Message::GlobalVariable, {"'" + name + "'"});
 }

@@ -6,7 +6,9 @@
 #include "compiler/lowering/unrolling.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
 
@@ -42,6 +44,27 @@ Value* castByElements(BitCastInst& cast) {
   return builder.CreateBitCast(result, cast.getDestTy());
 }
 
+/// Nor does it split the reductions of integers, which OpenCL's `any` and `all` become. Null for anything
+/// else.
+Value* reduceByElements(Instruction& instruction) {
+  auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  if (!call || !call->getCalledFunction()->getName().starts_with("llvm.vector.reduce.") ||
+      !call->getType()->isIntegerTy())
+    return nullptr;
+  IRBuilder<> builder(call);
+  const unsigned opcode = getArithmeticReductionInstruction(call->getIntrinsicID());
+  Value* result = builder.CreateExtractElement(call->getOperand(0), uint64_t{0});
+  for (uint64_t position = 1;
+       position < cast<FixedVectorType>(call->getOperand(0)->getType())->getNumElements(); ++position) {
+    Value* element = builder.CreateExtractElement(call->getOperand(0), position);
+    result = opcode == Instruction::ICmp
+                 ? builder.CreateBinaryIntrinsic(getMinMaxReductionIntrinsicOp(call->getIntrinsicID()),
+                                                 result, element)
+                 : builder.CreateBinOp(static_cast<Instruction::BinaryOps>(opcode), result, element);
+  }
+  return result;
+}
+
 void splitVectors(Function& function) {
   bool anyVector = false;
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
@@ -49,6 +72,8 @@ void splitVectors(Function& function) {
     auto* cast = dyn_cast<BitCastInst>(&instruction);
     if (cast && cast->getSrcTy()->isVectorTy() != cast->getDestTy()->isVectorTy())
       replaceInstruction(cast, castByElements(*cast));
+    else if (Value* reduced = reduceByElements(instruction))
+      replaceInstruction(&instruction, reduced);
   }
   if (anyVector)
     runPasses(function, "scalarizer");

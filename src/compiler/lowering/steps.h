@@ -10,6 +10,21 @@ namespace reamp::compiler {
 KernelForm extractKernel(const llvm::Module& device, const KernelSource& source,
                          bool describesVariables = false);
 
+/// Gives the functions of a grid kernel the addresses of CUDA's variables and of the launch's tile memory,
+/// and adds the variables to the parameters.
+void addImplicitParameters(KernelSource& source, llvm::Module& module);
+void bindImplicitParameters(const KernelForm& kernel);
+/// Reads a grid kernel's parameters from the argument block.
+llvm::SmallVector<llvm::Value*> loadParameters(llvm::IRBuilderBase& builder, llvm::Function& body,
+                                               const image::KernelImage& image);
+
+/// Turns `printf` and `assert` into writes to the message log.
+void lowerPrinting(Lowering& lowering);
+bool prints(const llvm::Module& module);
+
+/// Gives a grid kernel the bodies of its language's functions.
+void linkBuiltinLibrary(Lowering& lowering);
+
 /// Nothing in a kernel throws, so cleanups never run.
 void removeUnwinding(Lowering& lowering);
 

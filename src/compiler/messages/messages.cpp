@@ -14,7 +14,7 @@ const MessageRow& rowOf(Message message) {
   return rows[static_cast<size_t>(message)];
 }
 
-std::string messageText(Message message, MessageArguments arguments) {
+std::string bareText(Message message, MessageArguments arguments) {
   const MessageRow& row = rowOf(message);
   std::string text;
   for (size_t i = 0; i < row.text.size(); ++i) {
@@ -23,6 +23,12 @@ std::string messageText(Message message, MessageArguments arguments) {
     else
       text += row.text[i];
   }
+  return text;
+}
+
+std::string messageText(Message message, MessageArguments arguments) {
+  const MessageRow& row = rowOf(message);
+  std::string text = bareText(message, arguments);
   if (row.number != 0)
     text += " [C" + std::to_string(row.number) + "]";
   if (!row.option.empty())

@@ -1,4 +1,4 @@
-// All of Reamp's own diagnostics about C++ AMP source. Their texts stand in messages.def.
+// All of Reamp's own diagnostics about source code. Their texts stand in messages.def.
 #pragma once
 
 #include <initializer_list>
@@ -30,6 +30,8 @@ const MessageRow& rowOf(Message message);
 using MessageArguments = std::initializer_list<std::string>;
 
 std::string messageText(Message message, MessageArguments arguments = {});
+/// Without the number and the option.
+std::string bareText(Message message, MessageArguments arguments = {});
 std::string hintOf(Message message);
 
 } // namespace reamp::compiler

@@ -9,6 +9,7 @@
 #include "compiler/lowering/math_library.h"
 #include "compiler/pipeline/descriptor.h"
 #include "compiler/pipeline/stage_log.h"
+#include "compiler/structure/warps.h"
 #include "compiler/targets/cpu/cpu_target.h"
 #include "compiler/targets/ptx/ptx_target.h"
 #include "compiler/targets/shader/shader_target.h"
@@ -51,7 +52,7 @@ public:
         addCpuCode(cpuFastVariant(*interior_, level, laneCount(kernel_, level)), level, number);
       addCpuCode(kernel_, level, number);
     }
-    addGpuCode();
+    addGpuCode(device, math);
     if (isWanted(image::Target::Checked))
       addCheckedCode({device, source_, math, options_.fuseMultiplyAdd, options_.keepsDebugInfo,
                       symbolStem(image_) + "." + std::to_string(number) + ".checked"});
@@ -74,6 +75,8 @@ private:
     code.target = level.target;
     code.nativeIndex = nativeCode_.size();
     code.scratchSize = cpu.scratchSize;
+    code.groupScratchSize = cpu.groupScratchSize;
+    code.groupWidth = cpu.groupWidth;
     markFast(code, variant);
     nativeCode_.push_back(cpu.functions.back());
   }
@@ -89,7 +92,7 @@ private:
     nativeCode_.push_back(functions.back());
   }
 
-  void addGpuCode() {
+  void addGpuCode(const Module& device, MathLibrary& math) {
     SmallVector<image::Target, 3> targets{image::Target::Ptx, image::Target::OpenCl, image::Target::SpirV};
     erase_if(targets, [&](image::Target target) { return !isWanted(target); });
     if (targets.empty())
@@ -104,7 +107,9 @@ private:
     KernelForm generalVariant = kernel_.clone();
     hideNegatedBounds(generalVariant);
     for (image::Target target : targets) {
-      std::vector<image::Code> general = emitGpuCode(generalVariant, target);
+      const bool keepsPointers = target == image::Target::Ptx && source_.language == image::Language::Cuda;
+      std::vector<image::Code> general =
+          keepsPointers ? std::vector{emitCudaAsWritten(device, math)} : emitGpuCode(generalVariant, target);
       for (size_t i = 0; i < fastVariants.size() && general.front().refusal.empty(); ++i)
         if (image::Code code = emitGpuCode(fastVariants[i], target).front(); code.refusal.empty())
           image_.codes.push_back(std::move(code));
@@ -113,6 +118,13 @@ private:
         image_.codes.push_back(std::move(code));
       }
     }
+  }
+
+  image::Code emitCudaAsWritten(const Module& device, MathLibrary& math) {
+    image::Code code = emitPtxWithPointers(
+        lowerKeepingPointers(device, source_, math, options_.fuseMultiplyAdd, image_), log_.observer());
+    log_.recordText("ptx", "ptx", code.program);
+    return code;
   }
 
   std::vector<image::Code> emitGpuCode(const KernelForm& variant, image::Target target) {
@@ -158,9 +170,16 @@ BuiltKernels buildKernels(const Module& device, std::span<const KernelSource> ke
   MathLibrary math(device.getContext());
   for (auto [number, source] : enumerate(kernels)) {
     StageLog log(options, source, number, built.diagnostics);
-    if (std::optional<KernelForm> kernel =
-            lowerKernel(device, source, math, options.fuseMultiplyAdd, log.observer(), built.diagnostics))
-      CodeBuilder(*kernel, source, options, log, built).define(number, device, math);
+    std::optional<KernelForm> kernel =
+        lowerKernel(device, source, math, options.fuseMultiplyAdd, log.observer(), built.diagnostics);
+    if (!kernel)
+      continue;
+    if (kernel->image.isGrid()) {
+      dropNeedlessTiles(*kernel);
+      emulateWarps(*kernel);
+      log.record("grid", *kernel->module);
+    }
+    CodeBuilder(*kernel, source, options, log, built).define(number, device, math);
   }
   if (any_of(built.diagnostics,
              [](const KernelDiagnostic& each) { return each.severity == KernelDiagnostic::Severity::Error; }))

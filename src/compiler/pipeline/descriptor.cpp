@@ -1,7 +1,12 @@
 #include "compiler/pipeline/descriptor.h"
 
+#include "compiler/kernel/passes.h"
+
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
 
@@ -32,6 +37,23 @@ void defineDescriptor(Module& output, const std::string& symbol, const image::Ke
   for (GlobalObject& object : output.global_objects())
     if (!object.hasComdat() && !object.isDeclaration())
       object.setComdat(group);
+}
+
+std::string objectCodeOf(Module& module, std::span<const KernelSource> kernels,
+                         const BackendOptions& options) {
+  if (!options.keepsDebugInfo)
+    StripDebugInfo(module);
+  else if (module.getModuleFlag("Debug Info Version") == nullptr)
+    module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
+  for (const KernelSource& kernel : kernels)
+    module.getNamedGlobal(kernel.symbol)->setVisibility(GlobalValue::HiddenVisibility);
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  legacy::PassManager passes;
+  targetMachine(options.hostTriple, "", "")
+      .addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile);
+  passes.run(module);
+  return std::string(bytes);
 }
 
 } // namespace reamp::compiler

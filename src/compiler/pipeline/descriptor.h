@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/kernel_image.h"
+#include "compiler/pipeline/build_kernels.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -15,5 +15,9 @@ namespace reamp::compiler {
 /// the linker keeps one copy of a kernel from a header.
 void defineDescriptor(llvm::Module& output, const std::string& symbol, const image::KernelImage& image,
                       llvm::ArrayRef<llvm::Constant*> nativeCode);
+
+/// What buildKernels has made, as an object file of its own, in which the kernels are hidden.
+std::string objectCodeOf(llvm::Module& module, std::span<const KernelSource> kernels,
+                         const BackendOptions& options);
 
 } // namespace reamp::compiler

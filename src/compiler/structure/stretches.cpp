@@ -2,6 +2,7 @@
 
 #include "compiler/kernel/intrinsics.h"
 #include "compiler/kernel/passes.h"
+#include "compiler/structure/statement.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -44,6 +45,25 @@ void keep(Instruction* position, unsigned number, Value* value) {
   emitOp(builder, Op::Keep, builder.getVoidTy(), number, value);
 }
 
+void collectBarriers(const Sequence& sequence, std::array<std::vector<CallInst*>, 2>& found) {
+  for (const Statement& statement : sequence) {
+    if (statement.kind == Statement::Kind::Code)
+      for (Instruction& instruction : *statement.block)
+        if (opOf(&instruction) == Op::Barrier)
+          found[(selectorOf(&instruction) & AmongWarp) == 0].push_back(cast<CallInst>(&instruction));
+    collectBarriers(statement.body, found);
+    collectBarriers(statement.otherwise, found);
+  }
+}
+
+/// Those of warps come first, and each kind is in the order of the program.
+std::vector<CallInst*> barriersInOrder(Function& function) {
+  std::array<std::vector<CallInst*>, 2> found;
+  collectBarriers(structureFunction(function), found);
+  append_range(found[0], found[1]);
+  return found[0];
+}
+
 class Splitter {
 public:
   Splitter(Function& function, function_ref<bool(const Instruction&)> recompute)
@@ -62,7 +82,7 @@ public:
 private:
   void cutAtBarriers() {
     Type* numberType = Type::getInt32Ty(function_.getContext());
-    for (CallInst* barrier : findOps(function_, {Op::Barrier})) {
+    for (CallInst* barrier : barriersInOrder(function_)) {
       BasicBlock* before = barrier->getParent()->splitBasicBlock(barrier, "barrier");
       BasicBlock* after = before->splitBasicBlock(barrier, "resume");
       after->splitBasicBlock(barrier);

@@ -17,7 +17,8 @@ constexpr unsigned kNextStretch = 0;
 constexpr uint32_t kNoStretch = UINT32_MAX;
 
 struct Stretches {
-  /// Each is `void ()`, in kernel form and free of barriers. The first begins the kernel.
+  /// Each is `void ()`, in kernel form and free of barriers. The first begins the kernel. Where threads
+  /// wait for several, the one that stands first here must run first.
   std::vector<llvm::Function*> functions;
   /// For each stretch, those that may follow it.
   std::vector<std::vector<unsigned>> successors;

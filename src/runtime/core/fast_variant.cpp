@@ -67,7 +67,7 @@ const Program* FastVariant::prepare(char* arguments, uint32_t facts) {
       !hasSmallCounters(arguments, points))
     return nullptr;
 
-  const image::Box whole = image::wholeLaunch(original_, header);
+  const image::Box whole = image::wholeLaunch(original_, arguments);
   header.interior = wholeCellsOf(findInterior(original_.interior, arguments, whole));
   const uint64_t inside = volumeOf(header.interior);
   if (needsGeneralVariant()) {

@@ -31,7 +31,8 @@ Kernel& Kernel::of(const reamp_kernel& kernel) {
 }
 
 std::string Kernel::describe() const {
-  return concat("the kernel at ", image_.file, ":", image_.line);
+  return concat("the kernel ", image_.isGrid() ? concat("'", image_.name, "' ") : "", "at ", image_.file, ":",
+                image_.line);
 }
 
 Kernel::Variants& Kernel::variantsFor(Accelerator& accelerator) {
@@ -77,6 +78,10 @@ std::unique_ptr<Kernel::Variants> Kernel::selectVariants(Accelerator& accelerato
       if (code.assumptions == 0)
         return variants;
     }
+    if (!variants->bestFirst.empty() && variants->bestFirst.back().code->assumptions == image::FittingTile) {
+      variants->refusal = refusal;
+      return variants;
+    }
   }
   if (refusal.empty())
     refusal =
@@ -84,26 +89,38 @@ std::unique_ptr<Kernel::Variants> Kernel::selectVariants(Accelerator& accelerato
   fail(REAMP_UNSUPPORTED, describe(), " cannot run on ", info.path, ": ", refusal);
 }
 
-Launch Kernel::prepare(Accelerator& accelerator, const ArgumentBlock& block) {
+Launch Kernel::prepare(Accelerator& accelerator, const ArgumentBlock& block, bool mayBeFast) {
   Variants& variants = variantsFor(accelerator);
   const Program* fast = nullptr;
-  for (auto variant = variants.fast.begin(); !fast && variant != variants.fast.end(); ++variant) {
+  for (auto variant = variants.fast.begin(); mayBeFast && !fast && variant != variants.fast.end();
+       ++variant) {
     fast = variant->prepare(block.data(), block.facts());
     if (fast && !variant->needsGeneralVariant())
       return {variant->image(), *fast, block.data(), block.buffers()};
   }
-  return {image_, generalProgram(variants, block.facts()), block.data(), block.buffers(), fast};
+  return {image_, generalProgram(variants, block), block.data(), block.buffers(), fast, block.reachable()};
 }
 
-const Program& Kernel::generalProgram(Variants& variants, uint32_t facts) {
-  auto variant = variants.bestFirst.begin();
-  while (variant->code->assumptions & ~facts)
-    ++variant;
-  Program* known = variant->program.load(std::memory_order_acquire);
+const Program& Kernel::generalProgram(Variants& variants, const ArgumentBlock& block) {
+  Accelerator& accelerator = *variants.accelerator;
+  std::string excess;
+  for (Variant& variant : variants.bestFirst) {
+    const uint32_t doubts = variant.code->assumptions & ~block.facts();
+    if (doubts == image::FittingTile)
+      excess = accelerator.device().describeTileExcess(image_, *variant.code, block.data());
+    if (doubts == 0 || (doubts == image::FittingTile && excess.empty()))
+      return programOf(variant, accelerator);
+  }
+  fail(REAMP_UNSUPPORTED, describe(), " cannot run on ", accelerator.info().path, ": its tile has ", excess,
+       "; ", variants.refusal);
+}
+
+const Program& Kernel::programOf(Variant& variant, Accelerator& accelerator) {
+  Program* known = variant.program.load(std::memory_order_acquire);
   if (!known) [[unlikely]] {
     const trace::Call call(trace::Cause::Load, &image_);
-    std::unique_ptr<Program> fresh = variants.accelerator->device().load(kernel_, image_, *variant->code);
-    if (variant->program.compare_exchange_strong(known, fresh.get()))
+    std::unique_ptr<Program> fresh = accelerator.device().load(kernel_, image_, *variant.code);
+    if (variant.program.compare_exchange_strong(known, fresh.get()))
       return *fresh.release();
   }
   return *known;

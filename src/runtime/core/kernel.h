@@ -22,7 +22,15 @@ public:
   void checkSupport(Accelerator& accelerator) { variantsFor(accelerator); }
 
   /// Chooses the best code whose assumptions hold for these arguments, and makes them ready for it.
-  Launch prepare(Accelerator& accelerator, const ArgumentBlock& block);
+  Launch prepare(Accelerator& accelerator, const ArgumentBlock& block, bool mayBeFast);
+
+  /// The last of the variants that the accelerator would run.
+  const image::Code& plainestCode(Accelerator& accelerator) {
+    return *variantsFor(accelerator).bestFirst.back().code;
+  }
+  const Program& plainestProgram(Accelerator& accelerator) {
+    return programOf(variantsFor(accelerator).bestFirst.back(), accelerator);
+  }
 
 private:
   struct Variant {
@@ -34,6 +42,7 @@ private:
     Accelerator* accelerator = nullptr;
     std::deque<FastVariant> fast;
     std::deque<Variant> bestFirst;
+    std::string refusal; ///< Why there is no variant that assumes nothing.
     Variants* next = nullptr;
   };
 
@@ -41,7 +50,8 @@ private:
 
   Variants& variantsFor(Accelerator& accelerator);
   std::unique_ptr<Variants> selectVariants(Accelerator& accelerator) const;
-  const Program& generalProgram(Variants& variants, uint32_t facts);
+  const Program& generalProgram(Variants& variants, const ArgumentBlock& block);
+  const Program& programOf(Variant& variant, Accelerator& accelerator);
 
   reamp_kernel kernel_;
   image::KernelImage image_;

@@ -1,8 +1,7 @@
 #include "runtime/core/launch.h"
 
-#include "runtime/core/argument_block.h"
-#include "runtime/core/kernel.h"
 #include "runtime/core/message_log.h"
+#include "runtime/core/submission.h"
 #include "runtime/support/error.h"
 
 #include <algorithm>
@@ -59,7 +58,7 @@ Capture readCapture(const Kernel& kernel, const image::Slot& slot, const reamp_v
            "reinterpret_as has left its elements at a byte that is not a multiple of ", slot.alignment);
     // The compiler calls a slot written when it cannot rule that out.
     bool writes = slot.written && source.isWritable();
-    return {view,    &source, Layout::of(ref, source.size()), slot.read || slot.written, writes, 0,
+    return {view,    &source, Layout::of(ref, source.size()), slot.read || slot.written, writes, 0, nullptr,
             nullptr, nullptr};
   } catch (const Error& error) {
     fail(error.status(), kernel.describe(), " captures '", slot.name, "', but ", error.what());
@@ -111,94 +110,6 @@ void choosePlaces(std::span<Capture> captures, Accelerator& accelerator) {
   }
 }
 
-/// Holds each source that the kernel uses, once. Taking them in the order of their addresses avoids deadlock.
-class SourceLocks {
-public:
-  explicit SourceLocks(std::span<const Capture> captures) : sources_(captures.size()) {
-    for (size_t i = 0; i < captures.size(); ++i)
-      if (captures[i].firstAlias == i)
-        sources_[count_++] = captures[i].source;
-    std::ranges::sort(held());
-    std::ranges::for_each(held(), &Source::lock);
-  }
-  ~SourceLocks() { std::ranges::for_each(held(), &Source::unlock); }
-
-private:
-  std::span<Source*> held() const { return sources_.items().first(count_); }
-
-  InlineArray<Source*, kUsualCaptures> sources_;
-  size_t count_ = 0;
-};
-
-trace::Label describeLaunch(const image::KernelImage& image, std::span<const int32_t> domain) {
-  trace::Label label{"launch", trace::nameOf(image), {}};
-  uint64_t threads = 1;
-  for (int32_t size : domain)
-    threads *= size;
-  label.details.text("file", image.file).number("line", image.line).text("function", image.name);
-  label.details.text("extent", describeExtent(domain)).number("threads", threads);
-  if (image.isTiled())
-    label.details.text("tile", describeExtent(std::vector<int32_t>(
-                                   image.tile.rend() - std::min(image.rank, 3U), image.tile.rend())));
-  return label;
-}
-
-void nameSources(const image::KernelImage& image, std::span<const Capture> captures) {
-  for (size_t i = 0; i < captures.size(); ++i) {
-    bool isRead = false;
-    for (size_t alias = 0; alias < captures.size(); ++alias)
-      isRead |= captures[alias].source == captures[i].source && image.slots[alias].read;
-    std::lock_guard lock(*captures[i].source);
-    captures[i].source->history().noteCapture(image.slots[i].name, isRead);
-  }
-}
-
-void submit(Kernel& kernel, Queue& queue, const LaunchRequest& request, std::span<const Capture> captures,
-            const auto& beforeLaunch) {
-  ArgumentBlock block(kernel.image(), request.closure, request.domain, captures);
-  const Launch launch = kernel.prepare(queue.accelerator(), block);
-  queue.stream(); // Starting it can fail.
-  beforeLaunch();
-  queue.run([&] { return describeLaunch(kernel.image(), request.domain); },
-            [&](Stream& stream) { stream.launch(launch); });
-  queue.submitted();
-}
-
-// The sources are not held while the kernel runs, so threads that share their inputs run side by side.
-void launchInPlace(Kernel& kernel, Queue& queue, const LaunchRequest& request,
-                   std::span<const Capture> captures) {
-  for (const Capture& capture : captures) {
-    if (!capture.isUsed || capture.source->isHostOnly())
-      continue;
-    std::lock_guard lock(*capture.source);
-    capture.source->acquireOnHost(capture.layout, capture.writes ? Access::Write : Access::Read);
-  }
-  submit(kernel, queue, request, captures, [] {});
-}
-
-void launchOnReplicas(Kernel& kernel, Queue& queue, const LaunchRequest& request,
-                      std::span<Capture> captures) {
-  SourceLocks locks(captures);
-  for (Capture& capture : captures) {
-    if (!capture.isUsed)
-      continue;
-    capture.replica = &capture.source->replicaAt(capture.place);
-    capture.source->fetch(capture.layout, *capture.replica, &queue, Completion::Now);
-  }
-  submit(kernel, queue, request, captures, [&] {
-    for (const Capture& capture : captures) {
-      Access access = capture.writes ? Access::Write : Access::Read;
-      if (capture.isUsed && queue.accelerator().info().isSynchronous)
-        capture.replica->storage.uses().awaitOnHost(access);
-      else if (capture.isUsed)
-        capture.replica->storage.uses().add(queue, access);
-    }
-  });
-  for (const Capture& capture : captures)
-    if (capture.writes)
-      capture.source->markWritten(capture.layout, *capture.replica);
-}
-
 } // namespace
 
 void launch(const LaunchRequest& request) {
@@ -229,17 +140,10 @@ void launch(const LaunchRequest& request) {
   }
 
   Queue& queue = chooseQueue(request, kernel, captures);
-  kernel.checkSupport(queue.accelerator());
-  queue.accessLock().awaitTurn();
-  if (trace::isOn())
-    nameSources(image, captures);
   choosePlaces(captures, queue.accelerator());
-  if (std::ranges::none_of(captures, &Capture::place))
-    launchInPlace(kernel, queue, request, captures);
-  else
-    launchOnReplicas(kernel, queue, request, captures);
+  submit({kernel, queue, request.closure, request.domain, captures});
   if (log) [[unlikely]]
-    log->deliver(image, request.domain);
+    log->deliver(image, request.domain, request.closure.data());
 }
 
 } // namespace reamp::runtime

@@ -22,6 +22,10 @@ struct Layout {
   /// Throws unless the view is well formed and lies within `sourceSize` bytes.
   static Layout of(reamp_view_ref view, uint64_t sourceSize);
 
+  static Layout ofBytes(uint64_t begin, uint64_t end) {
+    return {begin, end, end - begin, nullptr, nullptr, 0, 1};
+  }
+
   std::span<const int32_t> extents() const { return {extent, rank}; }
   bool isContiguous() const { return end - begin == elementCount * elementSize; }
 

@@ -18,6 +18,7 @@ constexpr uint32_t kLogRecords = REAMP_FIRST_PRINT + REAMP_MOST_PRINTS;
 struct MessageReader {
   const image::KernelImage& image;
   std::span<const int32_t> domain;
+  const char* closure;
 
   std::string_view text(uint32_t number) const {
     return number < image.texts.size() ? std::string_view(image.texts[number]) : "?";
@@ -28,12 +29,13 @@ struct MessageReader {
     return formatMessage(text(message.format), {message.arguments, count}, image.texts);
   }
 
-  std::string thread(const reamp_message& message) const {
-    return describeExtent(indexOfThread(std::to_array(message.thread), domain));
-  }
-
   std::string failure(const reamp_message& message) const {
-    std::string place = concat(text(message.call_site), ", thread ", thread(message));
+    std::string place = concat(text(message.call_site), ", ",
+                               describeThread(image, std::to_array(message.thread), domain, closure));
+    if (image.isGrid())
+      return message.kind == REAMP_MESSAGE_ABORT
+                 ? concat("trap at ", place)
+                 : concat("assertion '", text(message.format), "' failed at ", place);
     if (message.kind == REAMP_MESSAGE_ERROR) {
       std::string reason = formatted(message);
       reason.erase(reason.find_last_not_of('\n') + 1);
@@ -70,11 +72,12 @@ std::vector<reamp_message> MessageLog::read(uint32_t first, uint32_t count) cons
   return messages;
 }
 
-void MessageLog::deliver(const image::KernelImage& image, std::span<const int32_t> domain) const {
+void MessageLog::deliver(const image::KernelImage& image, std::span<const int32_t> domain,
+                         const char* closure) const {
   static_assert(sizeof(reamp_message_counts) <= sizeof(reamp_message));
   reamp_message_counts counts{};
   std::memcpy(&counts, read(0, 1).data(), sizeof counts);
-  const MessageReader reader{image, domain};
+  const MessageReader reader{image, domain, closure};
 
   std::string printed;
   for (const reamp_message& message :
@@ -94,7 +97,9 @@ void MessageLog::deliver(const image::KernelImage& image, std::span<const int32_
     if (message.kind == REAMP_MESSAGE_ERROR)
       writeText(stderr, reader.formatted(message));
   uint64_t others = failures.size() - 1 + uint64_t{counts.failures.lost};
-  fail(REAMP_FAILED, reader.failure(failures.front()), others == 0 ? "" : concat(" (and ", others, " more)"));
+  throw Error(REAMP_FAILED,
+              concat(reader.failure(failures.front()), others == 0 ? "" : concat(" (and ", others, " more)")),
+              failures.front().kind == REAMP_MESSAGE_ABORT ? Error::kLaunchFailure : Error::kAssertion);
 }
 
 } // namespace reamp::runtime

@@ -13,7 +13,7 @@ public:
   const reamp_view* view() const { return &whole_.view; }
 
   /// Waits for the kernel, prints its messages in the order of their threads, and throws the first failure.
-  void deliver(const image::KernelImage& image, std::span<const int32_t> domain) const;
+  void deliver(const image::KernelImage& image, std::span<const int32_t> domain, const char* closure) const;
 
 private:
   struct Window {
@@ -24,11 +24,7 @@ private:
   Window window(uint32_t first, uint32_t count) const;
   std::vector<reamp_message> read(uint32_t first, uint32_t count) const;
 
-  struct Release {
-    void operator()(Source* source) const { source->release(); }
-  };
-
-  std::unique_ptr<Source, Release> source_;
+  SourceReference source_;
   Window whole_;
 };
 

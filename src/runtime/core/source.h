@@ -135,6 +135,11 @@ private:
   bool isWatched_ = false;
 };
 
+struct ReleaseSource {
+  void operator()(Source* source) const { source->release(); }
+};
+using SourceReference = std::unique_ptr<Source, ReleaseSource>;
+
 /// Throws if the view has none.
 Source& sourceOf(reamp_view_ref view);
 

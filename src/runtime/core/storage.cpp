@@ -88,6 +88,26 @@ void Storage::copyTo(Storage& to, std::span<const Transfer> transfers, Queue* pr
   }
 }
 
+bool Storage::fill(uint64_t offset, uint64_t size, char byte, Queue& preferred) {
+  auto describe = [&] {
+    trace::Label label{"copy", "fill", {}};
+    label.details.number("bytes", size).text("from", "host").text("to", host_ ? "host" : place().path);
+    return label;
+  };
+  if (host_) {
+    uses().awaitOnHost(Access::Write);
+    trace::timed(place(), nullptr, describe, [&] { std::fill_n(host_ + offset, size, byte); });
+    return true;
+  }
+  if (!place().hasFill)
+    return false;
+  Queue& queue = chooseQueue(&preferred);
+  uses().add(queue, Access::Write);
+  queue.run(describe, [&](Stream& stream) { stream.fill(*buffer(), offset, size, byte); });
+  queue.submitted();
+  return true;
+}
+
 void Storage::uploadTo(Storage& to, std::span<const Transfer> transfers, Queue& queue, const Cargo& cargo) {
   HostMemory memory = hostMemoryFor(queue);
   if (memory.staging)

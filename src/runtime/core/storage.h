@@ -29,6 +29,9 @@ public:
   void copyTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred, Completion completion,
               const Cargo& cargo);
 
+  /// Returns false if the device has no command for it.
+  bool fill(uint64_t offset, uint64_t size, char byte, Queue& preferred);
+
 private:
   void take(Accelerator& owner, BufferPool& pool, uint64_t size);
   Queue& chooseQueue(Queue* preferred);

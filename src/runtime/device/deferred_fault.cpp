@@ -22,7 +22,7 @@ void throwDeferredFault() {
   if (!deferredFault.load(std::memory_order_relaxed)) [[likely]]
     return;
   if (const std::unique_ptr<std::string> message{deferredFault.exchange(nullptr)})
-    fail(REAMP_FAILED, *message);
+    throw Error(REAMP_FAILED, *message, Error::kLaunchFailure);
 }
 
 } // namespace reamp::runtime

@@ -11,6 +11,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,7 +45,13 @@ struct DeviceInfo {
   bool isSynchronous = false;
   /// Its kernels use the host's copy of the data, so it needs none of its own. Implies `isSynchronous`.
   bool worksInPlace = false;
+  /// Its kernels can use its staging memory, at the host's addresses.
+  bool reachesStaging = false;
+  bool hasFill = false;
 };
+
+/// As CUDA promises.
+constexpr uint64_t kBufferAlignment = 256;
 
 /// The core destroys a buffer only after the commands that use it have finished.
 class Buffer {
@@ -73,7 +80,7 @@ public:
 /// A fence at which the device reads its own clock.
 class Timestamp : public Fence {
 public:
-  /// In nanoseconds. Both belong to one stream, and have been reached.
+  /// In nanoseconds. Both belong to one device, and have been reached.
   virtual int64_t since(const Timestamp& earlier) const = 0;
 };
 
@@ -84,6 +91,17 @@ enum class Edge { Alone, Begin, End };
 class Program {
 public:
   virtual ~Program() = default;
+
+  /// What a driver's compiler has decided. 0 where that is unknown.
+  uint32_t mostThreads = 0;
+  uint32_t registers = 0;
+};
+
+/// Data that a kernel may find through an address in memory.
+struct Reachable {
+  uint64_t address;
+  uint64_t size;
+  Buffer* buffer; ///< Null for the host's memory.
 };
 
 struct Launch {
@@ -92,10 +110,12 @@ struct Launch {
   /// The finished argument block. It is padded to kArgumentAlignment, may be changed, and ends with the call.
   char* arguments;
   /// One for each slot, and equal for slots that share a source. Null for a slot that the kernel does not
-  /// touch, and for the program's own host memory.
+  /// touch, and for the host's memory.
   std::span<Buffer* const> buffers;
   /// On a CPU: faster code for LaunchHeader::interior, if any.
   const Program* interiorProgram = nullptr;
+  /// Apart from the slots, and sorted by address.
+  std::span<const Reachable> reachable = {};
 };
 
 /// Host memory in a transfer.
@@ -118,6 +138,8 @@ public:
                         Completion completion) = 0;
   /// The buffers may be the same, but then the bytes are not.
   virtual void copy(Buffer& from, Buffer& to, std::span<const Transfer> transfers) = 0;
+  /// Only with DeviceInfo::hasFill.
+  virtual void fill(Buffer&, uint64_t /*offset*/, uint64_t /*size*/, char /*byte*/) {}
   virtual void launch(const Launch& launch) = 0;
 
   /// Null if everything has finished.
@@ -128,7 +150,7 @@ public:
   virtual void flush() = 0;
   virtual void finish() = 0;
 
-  /// Only for a trace. Null if the device has no clock.
+  /// Null if the device has no clock.
   virtual std::unique_ptr<Timestamp> stamp(Edge) { return nullptr; }
 };
 
@@ -140,13 +162,22 @@ public:
 
   const DeviceInfo& info() const { return info_; }
 
-  /// Aligned to 64 bytes or more, with any contents.
+  /// Aligned to kBufferAlignment, with any contents.
   virtual std::unique_ptr<Buffer> allocate(uint64_t size) = 0;
   /// Host memory that this device transfers fastest.
   virtual std::unique_ptr<Buffer> allocateStaging(uint64_t size) = 0;
   virtual std::unique_ptr<Stream> createStream() = 0;
   virtual std::unique_ptr<Program> load(const reamp_kernel& kernel, const image::KernelImage& image,
                                         const image::Code& code) = 0;
+
+  /// For code that assumes image::FittingTile: what the launch asks too much, or nothing.
+  virtual std::string describeTileExcess(const image::KernelImage&, const image::Code&,
+                                         const char* /*arguments*/) const {
+    return "";
+  }
+  /// An NVIDIA GPU's answer to cudaDeviceGetAttribute.
+  virtual std::optional<int> cudaAttribute(int /*number*/) const { return std::nullopt; }
+  virtual std::optional<uint64_t> unusedMemory() { return std::nullopt; }
 
 private:
   DeviceInfo info_;

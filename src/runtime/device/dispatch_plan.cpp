@@ -27,22 +27,25 @@ Size3 chooseUntiledGroup(const ShaderLimits& limits, Size3 size) {
 } // namespace
 
 DispatchPlan::DispatchPlan(const ShaderLimits& limits, const Launch& launch, const image::Code& code)
-    : code_(code), arguments_(launch.arguments) {
+    : code_(code), arguments_(launch.arguments),
+      groupScratch_(image::scratchBytes(launch.image, code, launch.arguments)) {
   const image::KernelImage& image = launch.image;
   if (code.inlineWords.size() > image::opencl::kMaxInlineWords)
     fail(REAMP_FAILED, describeKernel(image), " is damaged: it has too many inline words");
 
   const Size3 size = std::to_array(header().size);
-  group_ = pointsPerGroup_ = image.isTiled() ? image.tile : chooseUntiledGroup(limits, size);
+  group_ = pointsPerGroup_ =
+      image.isTiled() ? image::tileOf(image, arguments_) : chooseUntiledGroup(limits, size);
   uint64_t budget = kMostPointsPerDispatch / volumeOf(pointsPerGroup_);
   if (code.isFolded) {
-    group_ = {std::min({static_cast<uint32_t>(volumeOf(image.tile)), image::kMaxUntiledBlock,
+    group_ = {std::min({static_cast<uint32_t>(volumeOf(pointsPerGroup_)), image::kMaxUntiledBlock,
                         limits.groupThreads, limits.groupShape[0]}),
               1, 1};
-    if (code.scratchSize > limits.bufferRange)
-      fail(REAMP_UNSUPPORTED, describeKernel(image), " needs ", code.scratchSize,
+    if (groupScratch_ > limits.bufferRange)
+      fail(REAMP_UNSUPPORTED, describeKernel(image), " needs ", groupScratch_,
            " bytes for each tile, but a buffer has at most ", limits.bufferRange);
-    uint64_t fitting = std::min(kUsualScratchBytes, limits.bufferRange) / std::max(code.scratchSize, 1U);
+    uint64_t fitting =
+        std::min(kUsualScratchBytes, limits.bufferRange) / std::max<uint64_t>(groupScratch_, 1);
     budget = std::clamp<uint64_t>(fitting, 1, budget);
   }
   for (size_t axis = 0; axis < size.size(); ++axis) {

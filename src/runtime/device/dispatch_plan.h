@@ -15,7 +15,7 @@ public:
 
   const Size3& group() const { return group_; }
   /// 0 unless the code is folded.
-  uint64_t scratchSize() const { return volumeOf(mostGroups_) * code_.scratchSize; }
+  uint64_t scratchSize() const { return volumeOf(mostGroups_) * groupScratch_; }
 
   /// Calls `dispatch(groups, inlineWords)` for each part of the launch.
   void forEach(const auto& dispatch) const {
@@ -32,6 +32,7 @@ private:
 
   const image::Code& code_;
   char* arguments_;
+  uint64_t groupScratch_;
   Size3 group_{};
   Size3 pointsPerGroup_{};
   Size3 mostGroups_{};

@@ -1,5 +1,7 @@
 #include "runtime/device/grid.h"
 
+#include "runtime/support/error.h"
+
 #include <bit>
 #include <utility>
 
@@ -10,8 +12,6 @@ constexpr uint32_t kWarp = 32;
 constexpr uint32_t kSmallestBlock = 64;
 constexpr uint32_t kMaxBlockDepth = 64;
 
-} // namespace
-
 std::vector<int32_t> indexOfThread(const Size3& position, std::span<const int32_t> domain) {
   std::vector<int32_t> index(domain.size());
   uint32_t rest = position[2];
@@ -20,6 +20,26 @@ std::vector<int32_t> indexOfThread(const Size3& position, std::span<const int32_
     index[d] = axis < 2 ? position[axis] : std::exchange(rest, rest / domain[d]) % domain[d];
   }
   return index;
+}
+
+} // namespace
+
+std::string describeThread(const image::KernelImage& image, const Size3& position,
+                           std::span<const int32_t> domain, const char* closure) {
+  if (!image.isGrid())
+    return concat("thread (", listed(indexOfThread(position, domain)), ")");
+  const auto& grid = *reinterpret_cast<const image::GridHeader*>(closure);
+  auto along = [&](const auto& number) {
+    std::vector<uint32_t> numbers;
+    for (unsigned axis = 0; axis < grid.dimensions; ++axis)
+      numbers.push_back(number(axis));
+    return concat("(", listed(numbers), ")");
+  };
+  if (image.language == image::Language::Cuda)
+    return concat("thread ", along([&](unsigned axis) { return position[axis] % grid.tile[axis]; }),
+                  " of block ", along([&](unsigned axis) { return position[axis] / grid.tile[axis]; }));
+  return concat(image.language == image::Language::OpenCl ? "work-item " : "thread ",
+                along([&](unsigned axis) { return position[axis] + grid.offset[axis]; }));
 }
 
 Size3 chooseBlock(const Size3& size, uint32_t multiprocessors, uint32_t mostThreads) {

@@ -17,8 +17,9 @@ inline uint64_t volumeOf(const Size3& size) {
   return uint64_t{size[0]} * size[1] * size[2];
 }
 
-/// The index, in AMP's order, of the thread at a position along axes 0, 1 and 2.
-std::vector<int32_t> indexOfThread(const Size3& position, std::span<const int32_t> domain);
+/// The thread at a position along axes 0, 1 and 2, in the terms of the kernel's language: "thread (3, 4)".
+std::string describeThread(const image::KernelImage& image, const Size3& position,
+                           std::span<const int32_t> domain, const char* closure);
 
 /// The block for an untiled launch of `size` threads. Warps stay full and contiguous in memory even where the
 /// last dimension is narrow, and a small launch still reaches every multiprocessor.

@@ -14,7 +14,7 @@ constexpr uint64_t kHugePage = uint64_t{2} << 20;
 class HostBuffer final : public Buffer {
 public:
   explicit HostBuffer(uint64_t size) {
-    if (posix_memalign(&allocation_, image::kScratchAlignment, size) != 0)
+    if (posix_memalign(&allocation_, kBufferAlignment, size) != 0)
       fail(REAMP_OUT_OF_MEMORY, "cannot allocate ", size, " bytes of host memory");
     host = static_cast<char*>(allocation_);
     address = reinterpret_cast<uintptr_t>(host);
@@ -33,7 +33,7 @@ private:
 
 class Scratch {
 public:
-  char* atLeast(uint32_t size) {
+  char* atLeast(uint64_t size) {
     if (size > size_) {
       buffer_ = std::make_unique<HostBuffer>(size);
       size_ = size;
@@ -43,7 +43,7 @@ public:
 
 private:
   std::unique_ptr<HostBuffer> buffer_;
-  uint32_t size_ = 0;
+  uint64_t size_ = 0;
 };
 
 class HostStream final : public SynchronousStream {
@@ -75,6 +75,7 @@ DeviceInfo withHostTraits(DeviceInfo info) {
   info.isEmulated = true;
   info.supportsCpuAccess = true;
   info.isSynchronous = true;
+  info.reachesStaging = true;
   return info;
 }
 
@@ -88,8 +89,9 @@ NativeCode nativeCodeOf(const reamp_kernel& kernel, const image::KernelImage& im
 }
 
 void HostProgram::run(const char* arguments, const image::Box& work) const {
-  entry_(arguments, &work,
-         code_.scratchSize == 0 ? nullptr : perThread<Scratch>().atLeast(code_.scratchSize));
+  const uint64_t scratch =
+      code_.groupScratchSize == 0 ? code_.scratchSize : image::scratchBytes(image_, code_, arguments);
+  entry_(arguments, &work, scratch == 0 ? nullptr : perThread<Scratch>().atLeast(scratch));
 }
 
 HostDevice::HostDevice(DeviceInfo info) : Device(withHostTraits(std::move(info))) {}
@@ -105,12 +107,12 @@ std::unique_ptr<Stream> HostDevice::createStream() {
 std::unique_ptr<Program> HostDevice::load(const reamp_kernel& kernel, const image::KernelImage& image,
                                           const image::Code& code) {
   return std::make_unique<HostProgram>(reinterpret_cast<image::CpuEntry>(nativeCodeOf(kernel, image, code)),
-                                       code);
+                                       image, code);
 }
 
 void HostDevice::run(const Launch& launch) {
   static_cast<const HostProgram&>(launch.program)
-      .run(launch.arguments, image::wholeLaunch(launch.image, headerOf(launch)));
+      .run(launch.arguments, image::wholeLaunch(launch.image, launch.arguments));
 }
 
 } // namespace reamp::runtime

@@ -10,7 +10,8 @@ namespace reamp::runtime {
 
 class HostProgram final : public Program {
 public:
-  HostProgram(image::CpuEntry entry, const image::Code& code) : entry_(entry), code_(code) {}
+  HostProgram(image::CpuEntry entry, const image::KernelImage& image, const image::Code& code)
+      : entry_(entry), image_(image), code_(code) {}
 
   const image::Code& code() const { return code_; }
 
@@ -22,11 +23,12 @@ public:
 
 private:
   image::CpuEntry entry_;
+  const image::KernelImage& image_;
   const image::Code& code_;
 };
 
 inline const image::LaunchHeader& headerOf(const Launch& launch) {
-  return *reinterpret_cast<const image::LaunchHeader*>(launch.arguments);
+  return image::headerOf(launch.arguments);
 }
 
 using NativeCode = void (*)();

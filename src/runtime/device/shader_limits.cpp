@@ -30,14 +30,14 @@ bool lowerOne(ShaderLimits& limits, std::string_view name, uint64_t value) {
 }
 
 // Empty if it fits.
-std::string describeExcess(const ShaderLimits& limits, const Size3& tile, const image::Code& code) {
+std::string describeExcess(const ShaderLimits& limits, const Size3& tile, uint64_t memory) {
   if (volumeOf(tile) > limits.groupThreads)
     return concat(volumeOf(tile), " threads, and the device allows ", limits.groupThreads);
   for (size_t axis = 0; axis < tile.size(); ++axis)
     if (tile[axis] > limits.groupShape[axis])
       return concat(tile[axis], " threads in one dimension, and the device allows ", limits.groupShape[axis]);
-  if (code.groupMemorySize > limits.groupMemory)
-    return concat(code.groupMemorySize, " bytes of memory, and the device allows ", limits.groupMemory);
+  if (memory > limits.groupMemory)
+    return concat(memory, " bytes of memory, and the device allows ", limits.groupMemory);
   return "";
 }
 
@@ -70,10 +70,18 @@ const image::Code* foldedVariant(const image::KernelImage& image, const image::C
   return folded && folded->refusal.empty() ? folded : nullptr;
 }
 
+std::string describeTileExcess(const ShaderLimits& limits, const image::KernelImage& image,
+                               const image::Code& code, const char* arguments) {
+  return describeExcess(limits, image::tileOf(image, arguments),
+                        uint64_t{code.groupMemorySize} + image::launchTileBytes(image, arguments));
+}
+
 const image::Code& fittingCode(const std::string& path, const ShaderLimits& limits,
                                const image::KernelImage& image, const image::Code& code) {
   const image::Code* chosen = &code;
-  if (std::string excess = describeExcess(limits, image.tile, code); !code.isFolded && !excess.empty()) {
+  if (std::string excess =
+          describeExcess(limits, image.hasLaunchTile ? Size3{1, 1, 1} : image.tile, code.groupMemorySize);
+      !code.isFolded && !excess.empty()) {
     chosen = findFolded(image, code);
     if (!chosen || !chosen->refusal.empty())
       fail(REAMP_UNSUPPORTED, describeKernel(image), " cannot run on ", path, ": its tile has ", excess,

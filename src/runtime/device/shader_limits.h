@@ -21,6 +21,10 @@ ShaderLimits lowered(ShaderLimits limits);
 /// As in "the kernel at blur.cpp:41".
 std::string describeKernel(const image::KernelImage& image);
 
+/// As Device::describeTileExcess.
+std::string describeTileExcess(const ShaderLimits& limits, const image::KernelImage& image,
+                               const image::Code& code, const char* arguments);
+
 /// `code` itself, or its folded variant if the tile is too large. Throws if the device can run neither.
 const image::Code& fittingCode(const std::string& path, const ShaderLimits& limits,
                                const image::KernelImage& image, const image::Code& code);

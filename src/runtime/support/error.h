@@ -11,12 +11,21 @@ namespace reamp::runtime {
 
 class Error : public std::runtime_error {
 public:
-  Error(reamp_status status, const std::string& message) : std::runtime_error(message), status_(status) {}
+  static constexpr int kIllegalAddress = 700;
+  static constexpr int kAssertion = 710;
+  static constexpr int kMisalignedAddress = 716;
+  static constexpr int kLaunchFailure = 719;
+
+  Error(reamp_status status, const std::string& message, int cudaError = 0)
+      : std::runtime_error(message), status_(status), cudaError_(cudaError) {}
 
   reamp_status status() const { return status_; }
+  /// The number that a CUDA program is to see, or 0 if the status decides it.
+  int cudaError() const { return cudaError_; }
 
 private:
   reamp_status status_;
+  int cudaError_;
 };
 
 /// Joins text and numbers. Unlike a stream, it ignores the program's locale and works before main.

@@ -139,7 +139,7 @@ void Call::end() noexcept {
   try {
     const int64_t ended = now();
     const CauseWords& words = kCauses[static_cast<int>(cause_)];
-    Label label{words.category, words.span, {}};
+    Label label{words.category, cause_ == Cause::Launch && kernel_->isGrid() ? "launch" : words.span, {}};
     if (kernel_)
       label.details.text("kernel", concat(kernel_->file, ":", kernel_->line));
     tracer->file.addSpan(perThread<ThreadTracks>().ofHost(), label, began_, ended);

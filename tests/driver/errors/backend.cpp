@@ -48,7 +48,7 @@ void beTooLarge(array_view<int> view) {
 
 void useWhatNoDeviceHas(array_view<int> view) {
   parallel_for_each(view.extent, [=](index<1> i) restrict(amp) { // note: in the kernel defined here
-    view[i] = static_cast<int>(__builtin_readcyclecounter()); // error: a kernel cannot use
+    view[i] = static_cast<int>(__builtin_readsteadycounter()); // error: a kernel cannot use
   });
   parallel_for_each(view.extent, [=](index<1> i) restrict(amp) {
     *static_cast<int*>(__builtin_alloca(view[i])) = 1; // error: an array whose length is not a constant [C3581]

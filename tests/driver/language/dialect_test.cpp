@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "on_device.h"
+#include "support/setting.h"
 
 #include <gtest/gtest.h>
 
@@ -224,6 +225,7 @@ TEST(Constants, KeepTheirValues) {
 #pragma clang diagnostic ignored "-Wshift-count-overflow"
 
 TEST(Constants, EdgeCasesHaveTheirRunTimeValues) {
+  const DeliberateFaults faults("division");
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
   EXPECT_EQ(ON_DEVICE(1 / 0), -1);
   EXPECT_EQ(ON_DEVICE(1U % 0U), -1);

@@ -50,6 +50,13 @@ void useKernelArithmetic(clang::LangOptions& language) {
   language.PointerOverflowDefined = true;
 }
 
+/// On an NVIDIA GPU, CUDA's indices are as fast as nvcc's only if they are known not to wrap.
+void useCudaRules(clang::LangOptions& language) {
+  language.setSignedOverflowBehavior(clang::LangOptions::SOB_Undefined);
+  language.PointerOverflowDefined = false;
+  language.OpenMP = 0;
+}
+
 /// Starts afresh, so that none of the host's instrumentation carries over.
 clang::CodeGenOptions deviceCodeOptions(const clang::CodeGenOptions& host) {
   clang::CodeGenOptions device;
@@ -155,7 +162,10 @@ DeviceCode runDevicePass(const KernelJob& job) {
   DeviceCode code;
   if (!job.needsDevicePass)
     return code;
-  Pass pass(job, deviceInvocation(*job.invocation));
+  std::shared_ptr<clang::CompilerInvocation> invocation = deviceInvocation(*job.invocation);
+  if (job.language.isCuda)
+    useCudaRules(invocation->getLangOpts());
+  Pass pass(job, std::move(invocation));
   DeviceAction action(pass, code);
   pass.compiler().ExecuteAction(action);
   code.diagnostics = pass.log().take();

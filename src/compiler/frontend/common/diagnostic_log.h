@@ -56,7 +56,7 @@ public:
   virtual void reword(const clang::Diagnostic& diagnostic, MessageGroup& group) = 0;
 
   /// Is called with each group just before it is rendered, which is after the unit has been checked.
-  virtual void finishGroup(MessageGroup& group) = 0;
+  virtual void finishGroup(MessageGroup&) {}
 };
 
 class DiagnosticLog : public clang::DiagnosticConsumer {

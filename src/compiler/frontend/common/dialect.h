@@ -36,16 +36,16 @@ public:
   virtual ParsedUnit parse(clang::CompilerInstance& compiler, const Repairs& repairs) = 0;
 
   /// In the device pass, follows each top-level declaration and each instantiation.
-  virtual void finishDeviceDeclaration() = 0;
+  virtual void finishDeviceDeclaration() {}
 
   /// In the device pass, follows each class, once Clang has decided which of its members are deleted.
-  virtual void finishDeviceClass(clang::TagDecl& tag) = 0;
+  virtual void finishDeviceClass(clang::TagDecl&) {}
 
   /// After parsing a header: what the dialect must know again when a file goes on from there.
-  virtual std::string saveState() const = 0;
+  virtual std::string saveState() const { return ""; }
 
   /// Comes before parse(), with the precompiled header loaded.
-  virtual void restoreState(clang::CompilerInstance& compiler, llvm::StringRef state) = 0;
+  virtual void restoreState(clang::CompilerInstance&, llvm::StringRef /*state*/) {}
 };
 
 using DialectFactory = std::unique_ptr<Dialect> (*)(const LanguageOptions& language);

@@ -3,7 +3,9 @@
 #include "compiler/frontend/common/backend_diagnostics.h"
 #include "compiler/frontend/common/device_pass.h"
 #include "compiler/frontend/common/kernel_linking.h"
+#include "compiler/frontend/cuda/registration.h"
 #include "compiler/linking/late_kernels.h"
+#include "compiler/messages/messages.h"
 
 #include <clang/AST/GlobalDecl.h>
 #include <clang/CodeGen/BackendUtil.h>
@@ -48,6 +50,9 @@ bool agree(const KernelSource& host, const KernelSource& device) {
 }
 
 KernelDiagnostic disagreement(const KernelSource& kernel, const std::string& what) {
+  if (kernel.language == image::Language::Cuda)
+    return {.finding = {kernel.position, "this kernel " + what + " on the host and on the device"},
+            .notes = {{kernel.position, "its parameters and its launches must not depend on __CUDA_ARCH__"}}};
   return {.finding = {kernel.position, "this kernel " + what + " for restrict(cpu) and restrict(amp)"},
           .notes = {{kernel.position, "each expression must have one type under both restrictions; look for "
                                       "overloads that differ in restriction and in their result"}}};
@@ -98,7 +103,10 @@ private:
         libraries != nullptr && compiler_.getLangOpts().MSVCCompat)
       libraries->eraseFromParent();
     forwardLlvmDiagnostics(module.getContext(), compiler_.getDiagnostics());
-    std::vector<KernelSymbol> symbols = claimStubs(module, unit, kernels, device);
+    std::vector<KernelSymbol> symbols = pass_.isCuda() ? registerStubs(module, unit, kernels, device)
+                                                       : claimStubs(module, unit, kernels, device);
+    if (pass_.failed())
+      return;
     std::future<KernelCode> backend;
     if (!kernels.empty())
       backend = std::async(std::launch::async, [&] { return runBackend(device, kernels, options_); });
@@ -133,7 +141,9 @@ private:
         continue;
       }
       if (!agree(kernel.source, *twin->second))
-        report(disagreement(kernel.source, "has its captures laid out differently"));
+        report(disagreement(kernel.source, kernel.source.parameters.empty()
+                                               ? "has its captures laid out differently"
+                                               : "has its parameters laid out differently"));
       matched.push_back(*twin->second);
       unmatched.erase(twin);
     }
@@ -164,6 +174,27 @@ private:
     }
     std::erase_if(kernels, [](const KernelSource& kernel) { return kernel.symbol.empty(); });
     removeCudaDeclarations(module);
+    return symbols;
+  }
+
+  std::vector<KernelSymbol> registerStubs(llvm::Module& module, const ParsedUnit& unit,
+                                          std::vector<KernelSource>& kernels, const DeviceCode& device) {
+    CudaRegistration registration(module);
+    std::vector<KernelSymbol> symbols;
+    for (auto [parsed, kernel] : llvm::zip_equal(unit.kernels, kernels))
+      if (llvm::Function* stub = module.getFunction(
+              getCodeGenerator()->GetMangledName({parsed.entry, clang::KernelReferenceKind::Stub})))
+        kernel.symbol = symbols.emplace_back(registration.addKernel(*stub)).name;
+    std::erase_if(kernels, [](const KernelSource& kernel) { return kernel.symbol.empty(); });
+
+    const std::vector<std::string> refused =
+        device.module ? registration.addVariables(*device.module) : std::vector<std::string>();
+    for (const clang::Decl* definition : unit.deviceDefinitions)
+      if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(definition);
+          variable && llvm::is_contained(refused, getCodeGenerator()->GetMangledName(variable)))
+        reportText(compiler_.getDiagnostics(), clang::DiagnosticsEngine::Error, variable->getLocation(),
+                   messageText(Message::Uncovered,
+                               {"an address in the initial value of '" + variable->getNameAsString() + "'"}));
     return symbols;
   }
 

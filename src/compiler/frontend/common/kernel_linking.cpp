@@ -22,13 +22,15 @@ void dissolve(llvm::Comdat* comdat) {
 
 } // namespace
 
+llvm::GlobalVariable* declareKernel(llvm::Module& host, const std::string& name) {
+  llvm::Type* words = llvm::ArrayType::get(llvm::PointerType::getUnqual(host.getContext()), 4);
+  return new llvm::GlobalVariable(host, words, /*isConstant=*/true, llvm::GlobalValue::ExternalLinkage,
+                                  nullptr, name);
+}
+
 KernelSymbol replaceStub(llvm::Function& stub, const std::string& name) {
   KernelSymbol symbol{name, stub.getLinkage(), stub.getVisibility(), stub.isDSOLocal()};
-  llvm::Module& host = *stub.getParent();
-  llvm::Type* words = llvm::ArrayType::get(llvm::PointerType::getUnqual(host.getContext()), 4);
-  auto* constant = new llvm::GlobalVariable(host, words, /*isConstant=*/true,
-                                            llvm::GlobalValue::ExternalLinkage, nullptr, name);
-  stub.replaceAllUsesWith(constant);
+  stub.replaceAllUsesWith(declareKernel(*stub.getParent(), name));
   stub.eraseFromParent();
   return symbol;
 }

@@ -16,6 +16,8 @@ struct KernelSymbol {
   bool isDsoLocal;
 };
 
+llvm::GlobalVariable* declareKernel(llvm::Module& host, const std::string& name);
+
 /// Replaces a stub by the declaration of a constant with the given name.
 KernelSymbol replaceStub(llvm::Function& stub, const std::string& name);
 

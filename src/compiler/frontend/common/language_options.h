@@ -8,6 +8,7 @@ namespace reamp::compiler {
 struct LanguageOptions {
   bool visualCxx = false;   ///< --reamp-msvc
   bool allIntegers = false; ///< --reamp-all-integers
+  bool isCuda = false;      ///< Of one file.
   std::string codePage;     ///< -finput-charset
 };
 

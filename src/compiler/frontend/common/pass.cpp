@@ -51,8 +51,11 @@ Pass::Pass(const KernelJob& job, std::shared_ptr<clang::CompilerInvocation> invo
       log_(compiler_.getLangOpts(), compiler_.getDiagnosticOpts(), *dialect_) {
   clang::LangOptions& language = compiler_.getLangOpts();
   language.CUDA = true;
-  language.CUDAHostDeviceConstexpr = false;
+  language.CUDAHostDeviceConstexpr = isCuda();
   language.GPUExcludeWrongSideOverloads = true;
+  // With a toolkit's version, Clang's stubs launch through cudaLaunchKernel.
+  if (isCuda())
+    compiler_.getTargetOpts().SDKVersion = llvm::VersionTuple(12, 0);
 
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files = llvm::vfs::getRealFileSystem();
   if (const PrecompiledHeader* header = job.header.get()) {

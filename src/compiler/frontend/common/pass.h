@@ -35,6 +35,7 @@ public:
 
   void rememberFirstError(const std::vector<RenderedGroup>& findings) const;
 
+  bool isCuda() const { return job_.language.isCuda; }
   bool failed() const { return compiler_.getDiagnostics().hasErrorOccurred(); }
   clang::CompilerInstance& compiler() { return compiler_; }
   Dialect& dialect() { return *dialect_; }

@@ -154,6 +154,8 @@ private:
     lanes.CreateRetVoid();
     optimize(entry);
     code_.scratchSize = runner.scratchSize();
+    code_.groupScratchSize = runner.scratchForEachGroup();
+    code_.groupWidth = width_;
   }
 
   void emitWorkLoops(Lanes& lanes, TileRunner& runner, Value* work) {

@@ -7,7 +7,9 @@ namespace reamp::compiler {
 
 struct CpuCode {
   std::vector<llvm::Function*> functions; ///< The last is the image::CpuEntry.
-  uint32_t scratchSize = 0;
+  uint32_t scratchSize = 0;               ///< These three are as in image::Code.
+  uint32_t groupScratchSize = 0;
+  uint32_t groupWidth = 1;
 };
 
 /// How many threads a vector holds, unless a tile is narrower.

@@ -21,6 +21,14 @@ unsigned TileRunner::groupsAlong(unsigned axis) const {
   return divideCeil(frame_.kernel.image.tile[axis], axis == frame_.laneAxis ? lanes_.width : 1);
 }
 
+Value* TileRunner::tileSize(unsigned axis) {
+  const image::KernelImage& image = frame_.kernel.image;
+  return isOpen() ? emitArgumentLoad(lanes_, frame_.arguments, lanes_.getInt32Ty(),
+                                     image.closureOffset + offsetof(image::GridHeader, tile) +
+                                         axis * sizeof(uint32_t))
+                  : lanes_.getInt32(image.tile[axis]);
+}
+
 void TileRunner::split() {
   Function& function = *frame_.kernel.entry;
   Sequence body = structureFunction(function);
@@ -78,12 +86,13 @@ void TileRunner::layOutScratch() {
 }
 
 void TileRunner::forEachGroup(function_ref<void(Value*)> body) {
-  const auto& tile = frame_.kernel.image.tile;
   auto along = [&](unsigned axis, Value* outer, function_ref<void(Value*)> inner) {
-    lanes_.repeat(lanes_.getInt32(0), lanes_.getInt32(groupsAlong(axis)), 1, [&](Value* position) {
-      frame_.threadIds[axis] =
-          lanes_.CreateNUWMul(position, lanes_.getInt32(axis == frame_.laneAxis ? lanes_.width : 1));
-      inner(lanes_.CreateNUWAdd(lanes_.CreateNUWMul(outer, lanes_.getInt32(groupsAlong(axis))), position));
+    const unsigned width = axis == frame_.laneAxis ? lanes_.width : 1;
+    Value* groups =
+        lanes_.CreateLShr(lanes_.CreateAdd(tileSize(axis), lanes_.getInt32(width - 1)), Log2_32(width));
+    lanes_.repeat(lanes_.getInt32(0), groups, 1, [&](Value* position) {
+      frame_.threadIds[axis] = lanes_.CreateNUWMul(position, lanes_.getInt32(width));
+      inner(lanes_.CreateNUWAdd(lanes_.CreateNUWMul(outer, groups), position));
     });
   };
   auto group = [&](Value* number) {
@@ -91,10 +100,10 @@ void TileRunner::forEachGroup(function_ref<void(Value*)> body) {
                                      lanes_.getInt64(hasBarriers() ? groupSize_ : 0));
     frame_.groupMemory =
         lanes_.CreatePtrAdd(lanes_.CreatePtrAdd(frame_.scratch, lanes_.getInt64(groupsOffset_)), offset);
-    unsigned size = tile[frame_.laneAxis];
-    body(size % lanes_.width == 0
+    body(!isOpen() && frame_.kernel.image.tile[frame_.laneAxis] % lanes_.width == 0
              ? lanes_.allLanes()
-             : lanes_.firstLanes(lanes_.CreateSub(lanes_.getInt32(size), frame_.threadIds[frame_.laneAxis])));
+             : lanes_.firstLanes(
+                   lanes_.CreateSub(tileSize(frame_.laneAxis), frame_.threadIds[frame_.laneAxis])));
   };
   along(2, lanes_.getInt32(0),
         [&](Value* plane) { along(1, plane, [&](Value* row) { along(0, row, group); }); });

@@ -13,8 +13,10 @@ public:
   TileRunner(Lanes& lanes, Frame& frame);
 
   uint64_t scratchSize() const {
-    return groupsOffset_ + uint64_t{groupSize_} * (hasBarriers() ? groupCount() : 1);
+    return groupsOffset_ + uint64_t{groupSize_} * (hasBarriers() && !isOpen() ? groupCount() : 1);
   }
+  /// What the launch must add, where it chooses the tile.
+  unsigned scratchForEachGroup() const { return hasBarriers() && isOpen() ? groupSize_ : 0; }
 
   /// Emits the tile that the frame's tile ids name.
   void emitTile();
@@ -24,6 +26,8 @@ public:
 
 private:
   bool hasBarriers() const { return stretches_.size() > 1; }
+  bool isOpen() const { return frame_.kernel.image.hasLaunchTile; }
+  llvm::Value* tileSize(unsigned axis);
   unsigned groupsAlong(unsigned axis) const;
   unsigned groupCount() const { return groupsAlong(0) * groupsAlong(1) * groupsAlong(2); }
 

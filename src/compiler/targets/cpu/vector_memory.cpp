@@ -36,6 +36,8 @@ public:
       return shape_.isUniform() && access_.size() == kWord ? emitPrivateWords() : emitScattered();
     if (shape_.isUniform())
       return emitUniform();
+    if (root_.kind == RootKind::Flat) // What lies beside an address may not exist.
+      return emitScattered();
     int64_t leastStride = isLoad() ? 0 : 1;
     return shape_.hasStride() && shape_.stride >= leastStride && shape_.stride <= INT16_MAX ? emitStrided()
                                                                                             : emitScattered();
@@ -47,6 +49,7 @@ public:
 
 private:
   bool isLoad() const { return access_.op == Op::Load; }
+  bool isShared() const { return root_.kind == RootKind::Slot || root_.kind == RootKind::Flat; }
   Type* vectorType() const { return lanes_.vectorOf(access_.type); }
   Value* nothing(Type* type) const { return isLoad() ? Constant::getNullValue(type) : nullptr; }
   Value* advance(Value* pointer, int64_t bytes) {
@@ -65,6 +68,8 @@ private:
     case RootKind::Slot:
       return emitArgumentLoad(lanes_, frame.arguments, lanes_.getPtrTy(),
                               image::bindingOffset(access_.root - image::kFirstSlotRoot));
+    case RootKind::Flat:
+      return lanes_.CreateIntToPtr(lanes_.getInt64(kFirstFlatAddress), lanes_.getPtrTy());
     case RootKind::Constant:
       return frame.tables[access_.root];
     case RootKind::Tile:
@@ -273,7 +278,7 @@ private:
         own = lanes_.CreateAdd(own, lanes_.CreateAnd(offsets, kWord - 1));
       return lanes_.CreatePtrAdd(start_, lanes_.CreateSExt(own, wide));
     }
-    if (root_.kind != RootKind::Slot)
+    if (!isShared())
       return lanes_.CreatePtrAdd(start_, lanes_.CreateSExt(byteOffset(indices), wide));
     if (!access_.index->getType()->isIntegerTy(32) || !lanes_.level.hasGather)
       return addressOf(indices);
@@ -354,8 +359,8 @@ private:
     Access single = access_;
     single.value = own(access_.type, operands);
     single.expected = own(access_.type, expected);
-    Value* old = emitPlainAccess(lanes_, single, own(lanes_.getPtrTy(), addresses),
-                                 root_.kind == RootKind::Slot && !root_.isCounters);
+    Value* old =
+        emitPlainAccess(lanes_, single, own(lanes_.getPtrTy(), addresses), isShared() && !root_.isCounters);
     lanes_.CreateStore(old, lanes_.CreateGEP(access_.type, results, lane));
     Value* rest = lanes_.CreateAnd(bits, lanes_.CreateSub(bits, lanes_.getInt32(1)));
     lanes_.CreateStore(rest, left);

@@ -217,7 +217,11 @@ private:
     case Op::Keep:
       emitKeep(values_, frame_, frame_.kept[selectorOf(&instruction)], instruction.getOperand(1), mask);
       return nullptr;
-    case Op::Fence: // It orders a tile's accesses, and one worker makes them all.
+    case Op::Fence: // One worker makes all of a tile's accesses, and in AMP nothing else is ordered.
+      if (frame_.kernel.image.isGrid())
+        lanes_.CreateFence(AtomicOrdering::SequentiallyConsistent, selectorOf(&instruction) & FenceDevice
+                                                                       ? SyncScope::System
+                                                                       : SyncScope::SingleThread);
       return nullptr;
     default:
       auto* call = dyn_cast<CallInst>(&instruction);

@@ -8,6 +8,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -64,11 +65,15 @@ private:
     entry->setCallingConv(CallingConv::PTX_Kernel);
     entry->setConvergent();
     entry->setDoesNotThrow();
-    // The limit makes the assembler leave enough registers for a whole block.
-    entry->addFnAttr("nvvm.maxntid",
-                     image_.isTiled()
-                         ? join(map_range(image_.tile, [](uint32_t size) { return utostr(size); }), ",")
-                         : utostr(image::kMaxUntiledBlock));
+    // The limit makes the assembler leave enough registers for a whole block. In CUDA that is the program's
+    // job.
+    if (image_.isTiled() && !image_.hasLaunchTile)
+      entry->addFnAttr("nvvm.maxntid",
+                       join(map_range(image_.tile, [](uint32_t size) { return utostr(size); }), ","));
+    else if (!image_.isTiled() || image_.language != image::Language::Cuda ||
+             image_.mostThreads < image::kMostTileThreads)
+      entry->addFnAttr("nvvm.maxntid",
+                       utostr(image_.isTiled() ? image_.mostThreads : image::kMaxUntiledBlock));
     arguments_ = entry->getArg(0);
     AttrBuilder attributes(module_.getContext());
     attributes.addAlignmentAttr(image::kArgumentAlignment);
@@ -85,6 +90,29 @@ private:
     ReturnInst::Create(module_.getContext(), end);
     entry->splice(entry->end(), kernel_.entry);
     std::exchange(kernel_.entry, entry)->eraseFromParent();
+    adoptGlobals();
+  }
+
+  /// Only a kernel that has kept its pointers has any.
+  void adoptGlobals() {
+    if (GlobalVariable* block = module_.getNamedGlobal(kArgumentsName)) {
+      convertUsersOfConstantsToInstructions({block});
+      builder_.SetInsertPoint(&kernel_.entry->getEntryBlock().front());
+      block->replaceAllUsesWith(builder_.CreateAddrSpaceCast(arguments_, block->getType()));
+      block->eraseFromParent();
+    }
+    if (GlobalVariable* memory = module_.getNamedGlobal(kLaunchTileName)) {
+      memory->replaceAllUsesWith(addLaunchTile());
+      memory->eraseFromParent();
+    }
+  }
+
+  GlobalVariable* addLaunchTile() {
+    auto* memory = new GlobalVariable(module_, ArrayType::get(builder_.getInt8Ty(), 0), false,
+                                      GlobalValue::ExternalLinkage, nullptr, "dynamic_shared", nullptr,
+                                      GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_SHARED);
+    memory->setAlignment(kRootAlignment);
+    return memory;
   }
 
   Value* createRoot(unsigned number, const Root& root) {
@@ -104,7 +132,8 @@ private:
       return global(ConstantDataArray::getString(module_.getContext(), root.contents, false),
                     NVPTXAS::ADDRESS_SPACE_GLOBAL);
     case RootKind::Tile:
-      return global(UndefValue::get(bytes), NVPTXAS::ADDRESS_SPACE_SHARED);
+      return root.isSizedByLaunch ? addLaunchTile()
+                                  : global(UndefValue::get(bytes), NVPTXAS::ADDRESS_SPACE_SHARED);
     case RootKind::Private:
       return builder_.Insert(new AllocaInst(bytes, 0, nullptr, kRootAlignment));
     default:
@@ -163,13 +192,37 @@ private:
       return builder_.CreateIntrinsic(type, Intrinsic::nvvm_barrier_cta_sync_aligned_all,
                                       builder_.getInt32(0));
     case Op::Fence:
-      return builder_.CreateIntrinsic(type, Intrinsic::nvvm_membar_cta, {});
+      return builder_.CreateIntrinsic(type,
+                                      selectorOf(&instruction) & FenceDevice ? Intrinsic::nvvm_membar_gl
+                                                                             : Intrinsic::nvvm_membar_cta,
+                                      {});
+    case Op::Warp:
+      return lowerWarpOperation(cast<CallInst>(instruction));
     case Op::Native:
       return builder_.CreateIntrinsic(type, kNativeFunctions[selectorOf(&instruction)],
                                       instruction.getOperand(1));
     default:
       return lowerConversion(instruction);
     }
+  }
+
+  Value* lowerWarpOperation(CallInst& call) {
+    Type* word = builder_.getInt32Ty();
+    Value* mask = call.getArgOperand(1);
+    if (mask == builder_.getInt32(0)) {
+      mask = builder_.CreateIntrinsic(word, Intrinsic::nvvm_activemask, {});
+      if (selectorOf(&call) == image::Site::Ballot && call.getArgOperand(2) == builder_.getInt32(1))
+        return mask;
+    }
+    if (selectorOf(&call) == image::Site::Shuffle)
+      return builder_.CreateIntrinsic(
+          word, Intrinsic::nvvm_shfl_sync_idx_i32,
+          {mask, call.getArgOperand(2), call.getArgOperand(3), builder_.getInt32(image::kWarpSize - 1)});
+    if (selectorOf(&call) == image::Site::Ballot)
+      return builder_.CreateIntrinsic(word, Intrinsic::nvvm_vote_ballot_sync,
+                                      {mask, builder_.CreateIsNotNull(call.getArgOperand(2))});
+    builder_.CreateIntrinsic(builder_.getVoidTy(), Intrinsic::nvvm_bar_warp_sync, mask);
+    return builder_.getInt32(0);
   }
 
   /// From float to 32 bits, the hardware saturates and gives 0 for NaN by itself.

@@ -3,6 +3,7 @@
 #include "compiler/kernel/intrinsics.h"
 #include "compiler/kernel/passes.h"
 #include "compiler/targets/ptx/nvvm_lowering.h"
+#include "compiler/targets/ptx/pointers.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
@@ -33,37 +34,53 @@ void moveBitsOfReals(Function& function) {
   }
 }
 
-image::Code emitVariant(KernelForm kernel, uint32_t assumptions, const StageObserver& observe) {
+bool addsDoublesAtomically(const Instruction& instruction) {
+  return instruction.getType()->isDoubleTy() &&
+         (isa<AtomicRMWInst>(instruction) || opOf(&instruction) == Op::Atomic);
+}
+
+TargetMachine& retarget(KernelForm& kernel) {
   // Maxwell is the oldest generation that current drivers compile for.
-  TargetMachine& machine = targetMachine("nvptx64-nvidia-cuda", "sm_52", "+ptx60");
+  const bool needsPascal = any_of(instructions(*kernel.entry), addsDoublesAtomically);
+  TargetMachine& machine = targetMachine("nvptx64-nvidia-cuda", needsPascal ? "sm_60" : "sm_52", "+ptx62");
   Module& module = *kernel.module;
   StripDebugInfo(module);
   module.setModuleIdentifier("reamp");
   module.setSourceFileName("reamp");
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
+  return machine;
+}
 
-  image::Code code;
-  code.target = image::Target::Ptx;
-  code.assumptions = assumptions;
-  code.entry = symbolStem(kernel.image);
-  lowerToNvvm(kernel, code.entry);
-  for (Function* function : kernel.functions()) {
-    runPasses(*function,
-              "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
-              "loop-unroll<O3;no-peeling>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg",
-              &machine);
+image::Code writePtx(const KernelForm& kernel, TargetMachine& machine, const StageObserver& observe) {
+  for (Function* function : kernel.functions())
     moveBitsOfReals(*function);
-  }
-  observe("nvvm", module);
+  observe("nvvm", *kernel.module);
 
   SmallString<0> text;
   raw_svector_ostream stream(text);
   legacy::PassManager passes;
   if (machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile))
     reportFatalInternalError("LLVM cannot write PTX");
-  passes.run(module);
+  passes.run(*kernel.module);
+
+  image::Code code;
+  code.target = image::Target::Ptx;
+  code.entry = symbolStem(kernel.image);
   code.program = text.str();
+  return code;
+}
+
+image::Code emitVariant(KernelForm kernel, uint32_t assumptions, const StageObserver& observe) {
+  TargetMachine& machine = retarget(kernel);
+  lowerToNvvm(kernel, symbolStem(kernel.image));
+  for (Function* function : kernel.functions())
+    runPasses(*function,
+              "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
+              "loop-unroll<O3;no-peeling>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg",
+              &machine);
+  image::Code code = writePtx(kernel, machine, observe);
+  code.assumptions = assumptions;
   return code;
 }
 
@@ -79,6 +96,16 @@ std::vector<image::Code> emitPtx(const KernelForm& kernel, const StageObserver& 
     variants.push_back(emitVariant(kernel.clone(), image::AlignedSlots, observe));
   variants.push_back(emitVariant(std::move(general), 0, observe));
   return variants;
+}
+
+image::Code emitPtxWithPointers(KernelForm kernel, const StageObserver& observe) {
+  TargetMachine& machine = retarget(kernel);
+  describePointers(kernel, machine);
+  lowerToNvvm(kernel, symbolStem(kernel.image));
+  optimizeFully(*kernel.module, machine);
+  image::Code code = writePtx(kernel, machine, observe);
+  code.runsGrid = true;
+  return code;
 }
 
 } // namespace reamp::compiler

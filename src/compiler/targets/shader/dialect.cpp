@@ -63,7 +63,8 @@ constexpr Dialect kOpenCl = {
                 {.parameter = "global const uint* $0"},
                 {.parameter = "global uint* $0"},
                 {.local = "local uint $0[$1] __attribute__((aligned(16)));"},
-                {.local = "uint $0[$1];"}}},
+                {.local = "uint $0[$1];"},
+                {.parameter = "local uint* $0"}}},
     .quadPart = "((global const uint4*)$0)[$1].$2",
     .inlineWordsParameter = "Arguments arguments",
     .fixedShape = "__attribute__((reqd_work_group_size($0, $1, $2)))\n",
@@ -89,6 +90,7 @@ constexpr Dialect kOpenCl = {
                  "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"},
     .fences = {"", "mem_fence(CLK_LOCAL_MEM_FENCE)", "mem_fence(CLK_GLOBAL_MEM_FENCE)",
                "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"},
+    .deviceFence = "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
     .absolute = "fabs($0)",
     .roundToEven = "rint($0)",
     .minNumber = "fmin($0, $1)",
@@ -101,7 +103,8 @@ constexpr Dialect kOpenCl = {
 static_assert(image::spirv::kBuffersBinding == 0 && image::spirv::kBlockBinding == 1 &&
               image::spirv::kScratchBinding == 2 && image::spirv::kTablesBinding == 3);
 static_assert(image::spirv::kGroupSizeId == 0 && image::spirv::kFusedFmaId == 3 &&
-              image::spirv::kBufferCountId == 4 && image::spirv::kFirstBufferId == 16);
+              image::spirv::kBufferCountId == 4 && image::spirv::kTileWordsId == 5 &&
+              image::spirv::kFirstBufferId == 16);
 
 // GLSL has no signed atomics on unsigned words, and its min and max leave NaN open, but SPIR-V has both.
 constexpr Dialect kGlsl = {
@@ -139,7 +142,9 @@ uint multiply_high(uint a, uint b) { uint high, low; umulExtended(a, b, high, lo
                 {.global = "layout(binding = 3, std430) readonly buffer Tables { uint $0[]; };\n"},
                 {.global = "layout(binding = 2, std430) coherent buffer Scratch { uint $0[]; };\n"},
                 {.global = "shared uint $0[$1];\n"},
-                {.local = "uint $0[$1];"}}},
+                {.local = "uint $0[$1];"},
+                {.global =
+                     "layout(constant_id = 5) const uint $0_words = 1u;\nshared uint $0[$0_words];\n"}}},
     .quadPart = "in_quads[$0_place].quads[$1].$2",
     .inlineWordsParameter = "",
     .fixedShape = "layout(local_size_x = $0, local_size_y = $1, local_size_z = $2) in;\n",
@@ -163,6 +168,7 @@ uint multiply_high(uint a, uint b) { uint high, low; umulExtended(a, b, high, lo
     .natives = {"sin($0)", "cos($0)", "exp2($0)", "log2($0)", "sqrt($0)", "inversesqrt($0)"},
     .barriers = {"barrier()", "BARRIER(TILE)", "BARRIER(GLOBAL)", "BARRIER(TILE | GLOBAL)"},
     .fences = {"", "FENCE(TILE)", "FENCE(GLOBAL)", "FENCE(TILE | GLOBAL)"},
+    .deviceFence = "memoryBarrier(gl_ScopeDevice, TILE | GLOBAL, gl_SemanticsAcquireRelease)",
     .absolute = "abs($0)",
     .roundToEven = "roundEven($0)",
     .minNumber = "min_number($0, $1)",

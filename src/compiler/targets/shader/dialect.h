@@ -34,7 +34,7 @@ struct Dialect {
   Pattern forQuads;
 
   Pattern sharedBuffer;                ///< The qualifier of a buffer through which threads talk.
-  std::array<ArraySpelling, 7> arrays; ///< By Space.
+  std::array<ArraySpelling, 8> arrays; ///< By Space.
   Pattern quadPart;                    ///< (the buffer, the quad, the part as a letter)
   Pattern inlineWordsParameter;
 
@@ -55,6 +55,7 @@ struct Dialect {
   std::array<Pattern, 6> natives;      ///< By NativeFunction.
   std::array<Pattern, 4> barriers;     ///< By Fences.
   std::array<Pattern, 4> fences;
+  Pattern deviceFence;
 
   Pattern absolute;
   Pattern roundToEven;

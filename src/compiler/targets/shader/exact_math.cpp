@@ -157,7 +157,10 @@ void defineFma(Function& function, IRBuilderBase& builder, Term (*emulate)(Term,
   auto argument = [&](unsigned position) { return Term(builder, function.getArg(position)); };
   BasicBlock* fused = BasicBlock::Create(function.getContext(), "fused", &function);
   BasicBlock* emulated = BasicBlock::Create(function.getContext(), "emulated", &function);
-  builder.CreateCondBr(emitShaderOp(builder, ShaderOp::HasFusedFma, builder.getInt1Ty(), {}), fused,
+  Value* isFused = emitShaderOp(builder, ShaderOp::HasFusedFma, builder.getInt1Ty(), {});
+  // A NaN needs no care. The branch that this leaves ends lavapipe's search for values that all threads
+  // share, whose time would grow exponentially along a polynomial.
+  builder.CreateCondBr(builder.CreateOr(isFused, builder.CreateFCmpUNO(argument(0), argument(0))), fused,
                        emulated);
   builder.SetInsertPoint(fused);
   builder.CreateRet(builder.CreateFMA(argument(0), argument(1), argument(2)));

@@ -221,9 +221,11 @@ std::string Expressions::call(const CallInst& instruction) const {
   }
   switch (opOf(&instruction)) {
   case Op::Barrier:
-    return dialect_.barriers[selectorOf(&instruction)].str();
+    return dialect_.barriers[selectorOf(&instruction) & (FenceTile | FenceGlobal)].str();
   case Op::Fence:
-    return dialect_.fences[selectorOf(&instruction)].str();
+    return (selectorOf(&instruction) & FenceDevice ? dialect_.deviceFence
+                                                   : dialect_.fences[selectorOf(&instruction)])
+        .str();
   case Op::Native:
     return spell(dialect_.natives[selectorOf(&instruction)], value(instruction.getArgOperand(1)));
   case Op::None: {
@@ -284,9 +286,10 @@ std::string Expressions::access(const WordAccess& access, const BasicBlock& bloc
     return word;
   if (access.op == ShaderOp::Write)
     return word + " = " + value(access.value);
-  return spell(dialect_.atomics[static_cast<unsigned>(access.atomic)],
-               {word, value(access.value), value(access.expected),
-                dialect_.atomicSpaces[array.space == Space::Group].str()});
+  return spell(
+      dialect_.atomics[static_cast<unsigned>(access.atomic)],
+      {word, value(access.value), value(access.expected),
+       dialect_.atomicSpaces[array.space == Space::Group || array.space == Space::LaunchGroup].str()});
 }
 
 } // namespace reamp::compiler::shader

@@ -69,7 +69,7 @@ void narrowBarriers(ShaderForm& shader) {
         continue;
       }
     }
-    shader.sharesBuffers |= before.writes;
+    shader.sharesBuffers |= before.writes || (kernel.image.isGrid() && opOf(fence) == Op::Fence);
   }
   for (CallInst* barrier : needless) {
     IRBuilder<> builder(barrier);

@@ -34,11 +34,14 @@ uint32_t findFeatures(const KernelForm& kernel) {
 ShaderForm legalize(const KernelForm& kernel, Variant variant, const Abilities& abilities) {
   ShaderForm shader{kernel.clone(), {}, {}};
   StripDebugInfo(*shader.kernel.module);
+  expandAtomics(shader);
   narrowBarriers(shader);
   batchLoads(shader);
   lowerMemory(shader);
-  if (variant == Variant::Folded)
+  if (variant == Variant::Folded) {
+    normalizeControlFlow(*shader.kernel.entry);
     foldTile(shader);
+  }
   lowerIndices(shader);
   makeMathExact(shader, abilities);
   expandOperations(shader);

@@ -130,6 +130,7 @@ public:
   Printer(ShaderForm& shader, const Dialect& dialect) : shader_(shader), dialect_(dialect) {
     nameFunctions(*shader.kernel.entry);
     findDeclaredArrays();
+    shader.code.takesTileMemory = countArrays(Space::LaunchGroup) != 0;
   }
 
   Expected<std::string> print() {
@@ -163,7 +164,7 @@ private:
         if (auto access = WordAccess::of(&instruction))
           isNamed[access->array] = true;
     for (Space space : {Space::UniformBlock, Space::StorageBlock, Space::Scratch, Space::Tables,
-                        Space::Buffer, Space::Group, Space::Private})
+                        Space::Buffer, Space::Group, Space::Private, Space::LaunchGroup})
       for (auto [number, array] : enumerate(shader_.arrays))
         if (array.space == space && (isNamed[number] || space == Space::Tables || space == Space::Buffer))
           arrays_.push_back(&array);
@@ -202,7 +203,7 @@ private:
   std::string entryHead() const {
     const image::KernelImage& image = shader_.kernel.image;
     std::string shape =
-        image.isTiled() && !shader_.code.isFolded
+        image.isTiled() && !image.hasLaunchTile && !shader_.code.isFolded
             ? spellVerbatim(dialect_.fixedShape,
                             {utostr(image.tile[0]), utostr(image.tile[1]), utostr(image.tile[2])})
             : dialect_.anyShape.str();

@@ -63,7 +63,7 @@ llvm::SmallVector<llvm::Value*, 2> splitIntoWords(llvm::IRBuilderBase& builder, 
 llvm::Value* joinWords(llvm::IRBuilderBase& builder, llvm::ArrayRef<llvm::Value*> words, llvm::Type* type);
 unsigned wordCount(const llvm::Type* type);
 
-enum class Space { Buffer, UniformBlock, StorageBlock, Tables, Scratch, Group, Private };
+enum class Space { Buffer, UniformBlock, StorageBlock, Tables, Scratch, Group, Private, LaunchGroup };
 
 constexpr const char* kTablesName = "tables";
 

@@ -1,7 +1,9 @@
 #include "compiler/targets/shader/shader_target.h"
 
+#include "compiler/structure/warps.h"
 #include "compiler/targets/shader/printer.h"
 #include "compiler/targets/shader/spirv.h"
+#include "compiler/targets/shader/steps.h"
 #include "image/shader_abi.h"
 
 #include <llvm/Analysis/PostDominators.h>
@@ -22,8 +24,8 @@ bool hasConditionalBarrier(Function& entry) {
 
 bool needsFoldedVariant(const KernelForm& kernel, const image::Code& plain) {
   constexpr uint32_t deepestPortableGroup = 64;
-  return kernel.tileThreads() > image::kPortableGroupThreads || kernel.image.tile[2] > deepestPortableGroup ||
-         plain.groupMemorySize > image::kPortableGroupMemory ||
+  return kernel.dependsOnLaunchTile() || kernel.tileThreads() > image::kPortableGroupThreads ||
+         kernel.image.tile[2] > deepestPortableGroup || plain.groupMemorySize > image::kPortableGroupMemory ||
          (plain.features & image::opencl::kConditionalBarriers);
 }
 
@@ -59,13 +61,19 @@ std::vector<image::Code> emitShader(const KernelForm& kernel, image::Target targ
   std::vector<image::Code> codes;
   auto add = [&](Variant variant) {
     image::Code& code = codes.emplace_back();
-    if (Error error = emitVariant(kernel, target, variant, observe, observeText).moveInto(code))
-      code.refusal = toString(std::move(error));
+    code.refusal = findInexpressible(kernel);
+    if (code.refusal.empty())
+      if (Error error = emitVariant(kernel, target, variant, observe, observeText).moveInto(code))
+        code.refusal = toString(std::move(error));
     code.target = target;
     code.isFolded = variant == Variant::Folded;
+    if (!code.isFolded && kernel.dependsOnLaunchTile())
+      code.assumptions |= image::FittingTile;
   };
   // A group may hang at a barrier that one of its threads never reaches.
-  if (!kernel.mayEndThreads || findOps(*kernel.entry, {Op::Barrier}).empty())
+  const bool mayPart =
+      kernel.mayEndThreads || (kernel.image.language == image::Language::Cuda && !staysInStep(kernel));
+  if (!mayPart || findOps(*kernel.entry, {Op::Barrier}).empty() || !findInexpressible(kernel).empty())
     add(Variant::Plain);
   if (codes.empty() ||
       (codes.front().refusal.empty() && !kernel.isFast() && needsFoldedVariant(kernel, codes.front())))

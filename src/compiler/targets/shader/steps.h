@@ -5,6 +5,12 @@
 
 namespace reamp::compiler::shader {
 
+/// What the kernel does that no step can put into a shader, if anything.
+std::string findInexpressible(const KernelForm& kernel);
+
+/// Leaves only the atomic operations that the languages have: on one word, and on integers.
+void expandAtomics(ShaderForm& shader);
+
 /// Lets a barrier order buffers only where that can matter, since it costs a GPU time, and sets
 /// ShaderForm::sharesBuffers.
 void narrowBarriers(ShaderForm& shader);

@@ -17,32 +17,6 @@ StringRef ownName(const Root& root) {
   return root.kind == RootKind::Slot ? name : name.split('.').first;
 }
 
-Value* updated(Term old, const Access& access, Term value, Term expected) {
-  switch (access.atomic) {
-  case AtomicKind::Add:
-    return old + value;
-  case AtomicKind::And:
-    return old & value;
-  case AtomicKind::Or:
-    return old | value;
-  case AtomicKind::Xor:
-    return old ^ value;
-  case AtomicKind::SMin:
-    return old.call(Intrinsic::smin, value);
-  case AtomicKind::SMax:
-    return old.call(Intrinsic::smax, value);
-  case AtomicKind::UMin:
-    return old.call(Intrinsic::umin, value);
-  case AtomicKind::UMax:
-    return old.call(Intrinsic::umax, value);
-  case AtomicKind::Exchange:
-    return value;
-  case AtomicKind::CompareExchange:
-    break;
-  }
-  return (old == expected).choose(value, old);
-}
-
 constexpr unsigned kQuadBytes = 4 * kWordBytes;
 
 /// The loads of a fast variant that take several members from the same 16 bytes of a struct.
@@ -113,6 +87,7 @@ private:
     std::string name = identifierFrom(ownName(root), "_r" + utostr(number));
     switch (root.kind) {
     case RootKind::Null:
+    case RootKind::Flat:
       return {};
     case RootKind::Arguments:
       return {shader_.addArray(
@@ -124,6 +99,8 @@ private:
     case RootKind::Constant:
       return addTable(root.contents, words);
     case RootKind::Tile:
+      if (root.isSizedByLaunch)
+        return {shader_.addArray(Space::LaunchGroup, name)};
       // With room for the alignment that lets a driver merge neighbouring loads.
       shader_.code.groupMemorySize += alignTo(words * kWordBytes, 16);
       return {shader_.addArray(Space::Group, name, words)};
@@ -211,7 +188,7 @@ private:
       if (!isPrivate)
         return emit(ShaderOp::Update, 0, access.value, access.atomic);
       Term old = emit(ShaderOp::Read, 0);
-      emit(ShaderOp::Write, 0, updated(old, access, {builder, access.value}, {builder, access.expected}));
+      emit(ShaderOp::Write, 0, emitUpdate(builder, access, old));
       return old;
     }
 

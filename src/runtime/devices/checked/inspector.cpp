@@ -1,5 +1,7 @@
 #include "runtime/devices/checked/inspector.h"
 
+#include "image/shader_abi.h"
+
 #include <bit>
 
 namespace reamp::runtime::checked {
@@ -20,6 +22,13 @@ const char* verbFor(SiteKind kind) {
 
 /// A slot without data still has an address to compare.
 char* beginOf(const Launch& launch, size_t slot) {
+  if (const image::Slot& own = launch.image.slots[slot]; own.kind == image::CaptureKind::Pointer) {
+    const image::SlotBinding& binding = image::bindingOf(launch.arguments, slot);
+    return std::bit_cast<char*>(image::isUsed(own) &&
+                                        image::boundBytes(launch.image, launch.arguments, slot) != 0
+                                    ? binding.address
+                                    : binding.identity);
+  }
   const uint64_t identity = image::bindingOf(launch.arguments, slot).identity;
   for (size_t alias = 0; alias < launch.buffers.size(); ++alias)
     if (launch.buffers[alias] &&
@@ -42,7 +51,8 @@ Inspector::Inspector(const Launch& launch, const image::Code& code, ThreadOrder&
       areas_{{nullptr, 0, 0}, {launch.arguments, launch.image.argumentSize, image::kArgumentRoot}},
       roots_{{}, {.isConstant = true}} {
   bindSlots(launch);
-  bindVariables(code);
+  bindVariables(launch, code);
+  bindReachable(launch);
 }
 
 Inspector::~Inspector() {
@@ -56,41 +66,54 @@ void Inspector::bindSlots(const Launch& launch) {
     auto* memory = static_cast<WatchedMemory*>(launch.buffers[i]);
     areas_.push_back(
         {beginOf(launch, i), image::boundBytes(launch.image, launch.arguments, i), areas_.size()});
-    storePointer(launch.arguments + slots[i].viewOffset, areas_.back(), 0);
+    if (slots[i].kind != image::CaptureKind::Pointer)
+      storePointer(launch.arguments + slots[i].viewOffset, areas_.back(), 0);
+    else if (launch.image.language != image::Language::Cuda)
+      storePointer(launch.arguments + launch.image.closureOffset + slots[i].captureOffset, areas_.back(), 0);
     if (slots[i].kind == image::CaptureKind::ArrayReference)
       storePointer(launch.arguments + launch.image.closureOffset + slots[i].captureOffset,
                    areas_[image::kArgumentRoot], slots[i].viewOffset);
 
-    roots_.push_back(
-        {slots[i].kind == image::CaptureKind::MessageLog ? nullptr : memory, false, false, !memory});
+    roots_.push_back({slots[i].kind == image::CaptureKind::MessageLog ? nullptr : memory, false, false,
+                      !image::isUsed(slots[i])});
     for (size_t other = 0; other < slots.size(); ++other)
       if (roots_.back().memory && launch.buffers[other] == memory && slots[other].written)
         watchRaces(roots_.back(), Fences::OfBuffers);
   }
 }
 
-void Inspector::bindVariables(const image::Code& code) {
+void Inspector::bindVariables(const Launch& launch, const image::Code& code) {
   for (const image::Variable& variable : code.variables) {
     Area& area = areas_.emplace_back(Area{nullptr, 0, areas_.size()});
     Root& root = roots_.emplace_back(Root{.isConstant = variable.kind == image::Variable::Kind::Constant,
                                           .isMathTable = variable.kind == image::Variable::Kind::MathTable});
-    if (variable.kind != image::Variable::Kind::Tile)
+    const bool isOfLaunch = variable.kind == image::Variable::Kind::LaunchTile;
+    if (variable.kind != image::Variable::Kind::Tile && !isOfLaunch)
       continue;
-    root.memory = &tileVariables_.emplace_back(variable.size, Fences::OfTile);
-    area = {root.memory->data(), variable.size, area.root};
+    const uint32_t size = isOfLaunch ? image::launchTileBytes(launch.image, launch.arguments) : variable.size;
+    root.memory = &tileVariables_.emplace_back(size, Fences::OfTile);
+    area = {root.memory->data(), size, area.root};
     watchRaces(root, Fences::OfTile);
+  }
+}
+
+void Inspector::bindReachable(const Launch& launch) {
+  firstReachable_ = areas_.size();
+  for (const Reachable& data : launch.reachable) {
+    areas_.push_back({std::bit_cast<char*>(data.address), data.size, areas_.size()});
+    if (Root& root = roots_.emplace_back(Root{static_cast<WatchedMemory*>(data.buffer)}); root.memory)
+      watchRaces(root, Fences::OfBuffers);
   }
 }
 
 void Inspector::watchRaces(Root& root, Fences memory) {
   root.mayRace = findings_.wants(Fault::Race);
   RaceShadow& shadow = root.memory->races();
-  if (!root.mayRace || std::ranges::count(shadows_, &shadow) != 0)
+  if (!root.mayRace || !shadows_.insert(&shadow).second)
     return;
   shadow.begin(std::ranges::any_of(sites_, [&](const image::Site& site) {
-    return site.kind == Kind::Barrier && !(site.detail & memory);
+    return site.kind == Kind::Warp || (site.kind == Kind::Barrier && !(site.detail & memory));
   }));
-  shadows_.push_back(&shadow);
 }
 
 void Inspector::copy(const Area& toArea, char* to, uint32_t writingSite, const Area& fromArea, char* from,
@@ -121,11 +144,21 @@ const Area* Inspector::areaOf(uint64_t storedPointer, std::span<const Area> own)
   const bool isAddress = storedPointer >> image::kRootShift == 0;
   // The offset has a sign.
   const uint64_t root = ((storedPointer + image::kernelPointer(1, 0) / 2) >> image::kRootShift) - 1;
-  for (std::span<const Area> areas : {own, std::span<const Area>(areas_)})
-    for (const Area& area : areas)
-      if (isAddress ? storedPointer - reinterpret_cast<uintptr_t>(area.begin) < area.size : area.root == root)
+  const std::span<const Area> reachable = std::span(areas_).subspan(firstReachable_);
+  const auto after =
+      std::ranges::upper_bound(reachable, std::bit_cast<char*>(storedPointer), std::less(), &Area::begin);
+  const Area* endingThere = areas_.data(); // CUDA's pointers are plain addresses, even just past the end.
+  for (std::span<const Area> areas :
+       {own, std::span(areas_).first(firstReachable_), {after - (after != reachable.begin()), after}}) {
+    for (const Area& area : areas) {
+      const uint64_t offset = storedPointer - reinterpret_cast<uintptr_t>(area.begin);
+      if (isAddress ? offset < area.size : area.root == root)
         return &area;
-  return areas_.data();
+      if (offset == area.size && area.begin)
+        endingThere = &area;
+    }
+  }
+  return endingThere;
 }
 
 std::string Inspector::headline(std::string_view fault, uint32_t site) const {

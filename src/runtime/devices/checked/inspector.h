@@ -60,7 +60,8 @@ private:
   };
 
   void bindSlots(const Launch& launch);
-  void bindVariables(const image::Code& code);
+  void bindVariables(const Launch& launch, const image::Code& code);
+  void bindReachable(const Launch& launch);
   void watchRaces(Root& root, Fences memory);
 
   static bool holds(const Area& area, const char* address, uint64_t size) {
@@ -114,9 +115,10 @@ private:
   const Wording& wording_;
   Findings& findings_;
   std::vector<Area> areas_;
+  size_t firstReachable_ = 0; ///< From there on, the areas are sorted.
   std::vector<Root> roots_;
   std::deque<WatchedMemory> tileVariables_;
-  std::vector<RaceShadow*> shadows_;
+  std::set<RaceShadow*> shadows_;
   uint64_t sink_ = 0;
 };
 

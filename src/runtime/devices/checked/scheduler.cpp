@@ -3,7 +3,10 @@
 #include "runtime/device/host_device.h"
 #include "runtime/devices/checked/fiber.h"
 #include "runtime/devices/checked/inspector.h"
+#include "runtime/devices/checked/warp.h"
 #include "runtime/support/per_thread.h"
+
+#include <bit>
 
 namespace reamp::runtime::checked {
 namespace {
@@ -12,8 +15,8 @@ class Scheduler {
 public:
   Scheduler(const Launch& launch, const CheckedProgram& program)
       : program_(program), wording_(launch, program.code), findings_(wording_, program.printed),
-        order_(launch.image, headerOf(launch)), inspector_(launch, program.code, order_, wording_, findings_),
-        members_(volumeOf(order_.tileSize())) {
+        order_(launch.image, launch.arguments), inspector_(launch, program.code, order_, wording_, findings_),
+        members_(volumeOf(order_.tileSize())), mayEndEarly_(launch.image.language == image::Language::Cuda) {
     for (uint32_t local = 0; local < members_.size(); ++local) {
       members_[local].thread = {&kHooks, launch.arguments, inspector_.areas(), {}, {}, {}};
       std::ranges::copy(positionIn(order_.tileSize(), local), members_[local].thread.local);
@@ -24,8 +27,9 @@ public:
 
   void run() {
     running = this;
-    stacks_.reserve(has(Kind::Barrier) ? members_.size() : 1, program_.code.scratchSize);
-    if (has(Kind::Barrier)) {
+    const bool waits = has(Kind::Barrier) || has(Kind::Warp);
+    stacks_.reserve(waits ? members_.size() : 1, program_.code.scratchSize);
+    if (waits) {
       forEachTile([&] { runWithBarriers(); });
     } else {
       // The caller's stack may be too small for the kernel's variables.
@@ -92,25 +96,54 @@ private:
       member.hasAborted = false;
     }
     for (;;) {
-      Member* waiting = nullptr;
-      for (Member& member : members_) {
-        if (member.fiber.hasEnded())
-          continue;
-        select(member);
-        member.fiber.resume();
-        if (!waiting && !member.fiber.hasEnded())
-          waiting = &member;
-      }
-      if (!waiting)
+      for (size_t first = 0; first < members_.size(); first += image::kWarpSize)
+        runWarp(first, std::min<size_t>(members_.size() - first, image::kWarpSize));
+      const auto waiting =
+          std::ranges::find_if(members_, [](const Member& member) { return !member.fiber.hasEnded(); });
+      if (waiting == members_.end())
         return;
       order_.passBarrier(checkBarrier(*waiting));
     }
   }
 
+  /// Until each of its lanes has ended or waits at a barrier.
+  void runWarp(size_t first, size_t count) {
+    for (uint32_t ready = ~0U;; order_.passWarpOperation()) {
+      uint32_t alive = 0;
+      for (size_t lane = 0; lane < count; ++lane) {
+        Member& member = members_[first + lane];
+        if (ready >> lane & 1 && !member.fiber.hasEnded()) {
+          select(member);
+          member.fiber.resume();
+        }
+        alive |= member.fiber.hasEnded() ? 0 : 1U << lane;
+      }
+      if (!warp_.isWaiting())
+        return;
+      const Warp::Meeting meeting = warp_.meet(alive, program_.code.sites);
+      ready = meeting.lanes;
+      select(members_[first + std::countr_zero(ready)]);
+      if (meeting.missing != 0)
+        findings_.add({Fault::Barrier, 0, meeting.site, meeting.site}, [&] {
+          return concat(inspector_.headline("divergent warp operation", meeting.site),
+                        ": its mask names lane ", std::countr_zero(meeting.missing),
+                        ", which waits elsewhere");
+        });
+    }
+  }
+
+  uint32_t joinWarp(const Warp::Request& request) {
+    const uint32_t lane = placeOf(*current_) % image::kWarpSize;
+    warp_.arrive(lane, request);
+    current_->fiber.suspend();
+    return warp_.resultOf(lane);
+  }
+
   /// Returns what the barrier fences.
   uint32_t checkBarrier(Member& waiting) {
     const auto stray = std::ranges::find_if(members_, [&](const Member& member) {
-      return member.fiber.hasEnded() ? !member.hasAborted : member.barrier != waiting.barrier;
+      return member.fiber.hasEnded() ? !member.hasAborted && !mayEndEarly_
+                                     : member.barrier != waiting.barrier;
     });
     if (stray == members_.end())
       return program_.code.sites[waiting.barrier].detail;
@@ -150,6 +183,8 @@ private:
   Inspector inspector_;
   Stacks& stacks_ = perThread<Stacks>();
   std::vector<Member> members_;
+  bool mayEndEarly_; ///< Whether a barrier does not wait for threads that have ended.
+  Warp warp_;
   Member* current_ = nullptr;
 };
 
@@ -172,6 +207,8 @@ const image::checked::Hooks Scheduler::kHooks = {
     .reach = [](uint32_t site) { running->reach(site); },
     .areaOf = [](uint64_t storedPointer, const Area* own,
                  uint32_t count) { return running->inspector_.areaOf(storedPointer, {own, count}); },
+    .warp = [](uint32_t site, uint32_t mask, uint32_t value,
+               uint32_t lane) { return running->joinWarp({site, mask, value, lane}); },
 };
 
 } // namespace

@@ -4,15 +4,18 @@
 
 namespace reamp::runtime::checked {
 
-ThreadOrder::ThreadOrder(const image::KernelImage& image, const image::LaunchHeader& header) {
+ThreadOrder::ThreadOrder(const image::KernelImage& image, const char* arguments) {
   if (image.isTiled())
     tileSize_ = image.tile;
-  std::ranges::copy(image::wholeLaunch(image, header).end, tileCounts_.begin());
+  if (image.isGrid())
+    tileSize_ = std::to_array(image::gridOf(image, arguments).tile);
+  tileCounts_ = image.isGrid() ? std::to_array(image::gridOf(image, arguments).tiles)
+                               : std::to_array(image::wholeLaunch(image, arguments).end);
   localMask_ = static_cast<Segment>(std::bit_ceil(volumeOf(tileSize_)) - 1);
 }
 
 void ThreadOrder::passBarrier(uint32_t fences) {
-  roundStart_ = end();
+  barrierStart_ = roundStart_ = end();
   if (fences & Fences::OfTile)
     tileFencedBelow_ = roundStart_;
   if (fences & Fences::OfBuffers)
@@ -21,7 +24,13 @@ void ThreadOrder::passBarrier(uint32_t fences) {
     thread = {thread.fenced & ~fences, thread.released & ~fences, thread.acquired & ~fences, false};
 }
 
+void ThreadOrder::passWarpOperation() {
+  roundStart_ = end();
+  warpsFencedBelow_[(current_ & localMask_) / image::kWarpSize] = roundStart_;
+}
+
 void ThreadOrder::noteFence(uint32_t fences) {
+  hasFencedDevice_ |= (fences & Fences::ForDevice) != 0;
   Handover& own = handovers_[current_ & localMask_];
   own.fenced |= fences;
   if (own.hasUsedAtomic)
@@ -31,7 +40,14 @@ void ThreadOrder::noteFence(uint32_t fences) {
 void ThreadOrder::release() {
   Handover& own = handovers_[current_ & localMask_];
   own.released |= own.fenced;
-  own.hasUsedAtomic = true;
+  own.hasUsedAtomic = hasUsedAtomic_ = true;
+  if (hasFencedDevice_)
+    published_[tileStart_] = end();
+}
+
+bool ThreadOrder::isPublished(Segment earlier) const {
+  const auto after = published_.upper_bound(earlier);
+  return after != published_.begin() && earlier < std::prev(after)->second;
 }
 
 bool ThreadOrder::isHandedOver(Segment earlier, Fences memory) const {

@@ -13,8 +13,8 @@ void forEachRow(const Transfer& transfer, const auto& take) {
 } // namespace
 
 WatchedMemory::WatchedMemory(uint64_t size, Fences memory)
-    : size_(size), bytes_(size + image::kScratchAlignment),
-      data_(bytes_.data() + -reinterpret_cast<uintptr_t>(bytes_.data()) % image::kScratchAlignment),
+    : size_(size), bytes_(size + kBufferAlignment),
+      data_(bytes_.data() + -reinterpret_cast<uintptr_t>(bytes_.data()) % kBufferAlignment),
       states_(size / kWord + 1), races_(size, memory) {
   address = reinterpret_cast<uintptr_t>(data_);
 }

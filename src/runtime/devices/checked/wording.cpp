@@ -34,6 +34,11 @@ const image::Variable* Wording::variableOf(uint32_t root) const {
   return number < code_.variables.size() ? &code_.variables[number] : nullptr;
 }
 
+const Reachable* Wording::reachableOf(uint32_t root) const {
+  const size_t number = size_t{root} - image::kFirstSlotRoot - image_.slots.size() - code_.variables.size();
+  return number < reachable_.size() ? &reachable_[number] : nullptr;
+}
+
 std::string Wording::kernel() const {
   return concat("the kernel at ", image_.file, ":", image_.line);
 }
@@ -44,14 +49,20 @@ std::string Wording::line(uint32_t site) const {
 
 std::string Wording::thread(const Size3& position) const {
   const std::span domain(reinterpret_cast<const int32_t*>(arguments_ + image_.domainOffset), image_.rank);
-  return concat("thread (", listed(indexOfThread(position, domain)), ")");
+  return describeThread(image_, position, domain, arguments_ + image_.closureOffset);
 }
 
 std::string Wording::name(uint32_t root) const {
   if (const image::Slot* slot = slotOf(root))
     return concat("'", slot->name, "'");
   if (const image::Variable* variable = variableOf(root))
-    return variable->name.empty() ? "a temporary" : concat("'", variable->name, "'");
+    return variable->kind == image::Variable::Kind::LaunchTile ? image_.language == image::Language::Cuda
+                                                                     ? "the dynamic shared memory"
+                                                                     : "the local arguments"
+           : variable->name.empty()                            ? "a temporary"
+                                                               : concat("'", variable->name, "'");
+  if (reachableOf(root))
+    return "an allocation";
   return root == image::kArgumentRoot ? "the kernel's captures" : "nothing";
 }
 
@@ -78,16 +89,32 @@ std::string Wording::elementOfView(uint32_t root, int64_t offset) const {
                  std::vector<int64_t>(extent, extent + slot.rank), true);
 }
 
+std::string Wording::elementOfPointer(uint32_t root, int64_t offset) const {
+  const image::Slot& slot = *slotOf(root);
+  const int64_t first = image::pointerOf(slot, arguments_).first;
+  const int64_t count = image::bindingOf(arguments_, root - image::kFirstSlotRoot).count;
+  return concat("index ", floorQuotient(offset, slot.elementSize) - first, " of ", name(root),
+                first == 0
+                    ? concat(", which has ", count, " elements")
+                    : concat(", whose allocation has the indices ", -first, " to ", count - first - 1));
+}
+
 std::string Wording::element(uint32_t root, int64_t offset) const {
-  if (slotOf(root))
-    return elementOfView(root, offset);
+  auto byteOf = [&](uint64_t size) {
+    return concat("byte ", offset, " of ", name(root), ", whose size is ", size);
+  };
+  if (const image::Slot* slot = slotOf(root))
+    return slot->kind == image::CaptureKind::Pointer ? elementOfPointer(root, offset)
+                                                     : elementOfView(root, offset);
+  if (const Reachable* data = reachableOf(root))
+    return byteOf(data->size);
   const image::Variable* variable = variableOf(root);
   if (!variable)
     return root == image::kArgumentRoot ? "a pointer into a captured variable" : "a null or stray pointer";
+  if (variable->kind == image::Variable::Kind::LaunchTile)
+    return byteOf(image::launchTileBytes(image_, arguments_));
   if (variable->extent.empty())
-    return offset >= 0 && offset < variable->size
-               ? name(root)
-               : concat("byte ", offset, " of ", name(root), ", whose size is ", variable->size);
+    return offset >= 0 && offset < variable->size ? name(root) : byteOf(variable->size);
 
   const std::vector<int64_t> extent(variable->extent.begin(), variable->extent.end());
   std::vector<int64_t> pitches(extent.size());

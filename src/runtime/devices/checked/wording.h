@@ -9,7 +9,7 @@ namespace reamp::runtime::checked {
 class Wording {
 public:
   Wording(const Launch& launch, const image::Code& code)
-      : image_(launch.image), code_(code), arguments_(launch.arguments) {}
+      : image_(launch.image), code_(code), arguments_(launch.arguments), reachable_(launch.reachable) {}
 
   std::string kernel() const;
   /// As in "blur.cpp:47".
@@ -27,10 +27,13 @@ private:
   const image::Slot* slotOf(uint32_t root) const;
   const image::Variable* variableOf(uint32_t root) const;
   std::string elementOfView(uint32_t root, int64_t offset) const;
+  std::string elementOfPointer(uint32_t root, int64_t offset) const;
+  const Reachable* reachableOf(uint32_t root) const;
 
   const image::KernelImage& image_;
   const image::Code& code_;
   const char* arguments_;
+  std::span<const Reachable> reachable_;
 };
 
 } // namespace reamp::runtime::checked

@@ -29,6 +29,12 @@ int Context::attribute(Attribute attribute) const {
   return value;
 }
 
+// The driver and CUDA's runtime number their errors alike.
+void Context::throwError(Result result, const std::string& action) const {
+  throw Error(statusOf(result), concat(path_, " could not ", action, " (", api_.describe(result), ")"),
+              static_cast<int>(result));
+}
+
 reamp_status Context::statusOf(Result result) {
   if (result == Result::OutOfMemory)
     return REAMP_OUT_OF_MEMORY;

@@ -32,7 +32,7 @@ public:
   template <class... Parts>
   void check(Result result, const Parts&... action) const {
     if (result != Result::Success) [[unlikely]]
-      fail(statusOf(result), path_, " could not ", action..., " (", api_.describe(result), ")");
+      throwError(result, concat(action...));
   }
 
   /// Makes the context current for a while, and then puts back any other that the program had chosen.
@@ -49,6 +49,7 @@ public:
   };
 
 private:
+  [[noreturn, gnu::cold]] void throwError(Result result, const std::string& action) const;
   static reamp_status statusOf(Result result);
   ContextHandle handle();
 

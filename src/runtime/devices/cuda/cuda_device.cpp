@@ -31,6 +31,7 @@ DeviceInfo describe(const Context& context) {
   info.version = version / 1000 << 16 | version % 1000 / 10;
   info.dedicatedMemory = memory;
   info.poolLimit = memory / 4;
+  info.reachesStaging = info.hasFill = true;
   info.targets = {image::Target::Ptx};
   // The driver limits a kernel's time on just those GPUs that drive a display.
   info.hasDisplay = context.attribute(Attribute::HasWatchdog) != 0;
@@ -55,6 +56,18 @@ public:
   std::unique_ptr<Program> load(const reamp_kernel&, const image::KernelImage& image,
                                 const image::Code& code) override {
     return std::make_unique<Module>(*context_, image, code);
+  }
+
+  std::optional<int> cudaAttribute(int number) const override {
+    return context_->attribute(static_cast<Attribute>(number));
+  }
+
+  std::optional<uint64_t> unusedMemory() override {
+    Context::Scope scope(*context_);
+    size_t unused = 0;
+    size_t total = 0;
+    context_->check(context_->api().memGetInfo(&unused, &total), "report its memory");
+    return unused;
   }
 
 private:

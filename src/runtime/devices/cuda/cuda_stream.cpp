@@ -43,13 +43,22 @@ public:
       queue(DmaMemory::device(from.address), DmaMemory::device(to.address), transfer);
   }
 
+  void fill(Buffer& to, uint64_t offset, uint64_t size, char byte) override {
+    Context::Scope scope(context_);
+    context_.check(api().memset(to.address + offset, byte, size, stream_.get()), "fill ", size, " bytes");
+  }
+
   void launch(const Launch& launch) override {
     Context::Scope scope(context_);
+    if (static_cast<const Module&>(launch.program).runsGrid()) {
+      const image::GridHeader& grid = image::gridOf(launch.image, launch.arguments);
+      return launchGrid(launch, std::to_array(grid.tiles), std::to_array(grid.tile));
+    }
     auto& header = *reinterpret_cast<image::LaunchHeader*>(launch.arguments);
     const Size3 size = std::to_array(header.size);
     const GridLimits& limits = context_.gridLimits();
-    const Size3 block =
-        launch.image.isTiled() ? launch.image.tile : chooseBlock(size, limits.multiprocessors);
+    const Size3 block = launch.image.isTiled() ? image::tileOf(launch.image, launch.arguments)
+                                               : chooseBlock(size, limits.multiprocessors);
     forEachGrid(header, block, limits.blocks, [&](const Size3& grid) { launchGrid(launch, grid, block); });
   }
 
@@ -121,8 +130,9 @@ private:
       parameter = &uploadLargeArguments(launch.arguments, size).address;
     }
     context_.check(api().launchKernel(static_cast<const Module&>(launch.program).function(), grid[0], grid[1],
-                                      grid[2], block[0], block[1], block[2], 0, stream_.get(), &parameter,
-                                      nullptr),
+                                      grid[2], block[0], block[1], block[2],
+                                      image::launchTileBytes(launch.image, launch.arguments), stream_.get(),
+                                      &parameter, nullptr),
                    "launch the kernel at ", launch.image.file, ":", launch.image.line);
   }
 

@@ -32,8 +32,15 @@ enum class Attribute : int {
   HasWatchdog = 17,
   CapabilityMajor = 75,
   CapabilityMinor = 76,
+  MostSharedBytes = 97,
 };
 
+enum class FunctionAttribute : int {
+  MostThreads = 0,
+  SharedBytes = 1,
+  Registers = 4,
+  MostDynamicSharedBytes = 8
+};
 enum class JitOption : int { ErrorLog = 5, ErrorLogSize = 6 };
 enum class MemoryType : int { Unset = 0, Host = 1, Device = 2 };
 
@@ -98,6 +105,8 @@ static_assert(sizeof(Copy2d) == 128 && sizeof(Copy3d) == 200);
   F(ctxGetCurrent, cuCtxGetCurrent, ContextHandle*)                                                          \
   F(ctxSetCurrent, cuCtxSetCurrent, ContextHandle)                                                           \
   F(memAlloc, cuMemAlloc_v2, Address*, size_t)                                                               \
+  F(memGetInfo, cuMemGetInfo_v2, size_t*, size_t*)                                                           \
+  F(memset, cuMemsetD8Async, Address, unsigned char, size_t, StreamHandle)                                   \
   F(memFree, cuMemFree_v2, Address)                                                                          \
   F(memHostAlloc, cuMemHostAlloc, void**, size_t, unsigned)                                                  \
   F(memFreeHost, cuMemFreeHost, void*)                                                                       \
@@ -120,6 +129,8 @@ static_assert(sizeof(Copy2d) == 128 && sizeof(Copy3d) == 200);
   F(moduleLoadData, cuModuleLoadDataEx, ModuleHandle*, const void*, unsigned, JitOption*, void**)            \
   F(moduleUnload, cuModuleUnload, ModuleHandle)                                                              \
   F(moduleGetFunction, cuModuleGetFunction, FunctionHandle*, ModuleHandle, const char*)                      \
+  F(funcGetAttribute, cuFuncGetAttribute, int*, FunctionAttribute, FunctionHandle)                           \
+  F(funcSetAttribute, cuFuncSetAttribute, FunctionHandle, FunctionAttribute, int)                            \
   F(launchHostFunc, cuLaunchHostFunc, StreamHandle, void (*)(void*), void*)                                  \
   F(launchKernel, cuLaunchKernel, FunctionHandle, unsigned, unsigned, unsigned, unsigned, unsigned,          \
     unsigned, unsigned, StreamHandle, void**, void**)

@@ -54,7 +54,7 @@ int64_t Marker::since(const Timestamp& earlier) const {
 }
 
 Module::Module(Context& context, const image::KernelImage& image, const image::Code& code)
-    : module_(context) {
+    : module_(context), runsGrid_(code.runsGrid) {
   Context::Scope scope(context);
   std::string log(kLogSize, '\0');
   JitOption options[] = {JitOption::ErrorLog, JitOption::ErrorLogSize};
@@ -64,6 +64,20 @@ Module::Module(Context& context, const image::KernelImage& image, const image::C
   context.check(result, "compile the kernel at ", image.file, ":", image.line, log.empty() ? "" : ": ", log);
   context.check(context.api().moduleGetFunction(&function_, module_.get(), code.entry.c_str()), "find '",
                 code.entry, "' in the kernel at ", image.file, ":", image.line);
+  if (!image.isGrid())
+    return;
+  auto ask = [&](FunctionAttribute attribute) {
+    int value = 0;
+    context.check(context.api().funcGetAttribute(&value, attribute, function_), "describe a kernel");
+    return static_cast<uint32_t>(value);
+  };
+  mostThreads = ask(FunctionAttribute::MostThreads);
+  registers = ask(FunctionAttribute::Registers);
+  // The callers keep to their own limits.
+  context.check(context.api().funcSetAttribute(function_, FunctionAttribute::MostDynamicSharedBytes,
+                                               context.attribute(Attribute::MostSharedBytes) -
+                                                   static_cast<int>(ask(FunctionAttribute::SharedBytes))),
+                "give a kernel its shared memory");
 }
 
 } // namespace reamp::runtime::cuda

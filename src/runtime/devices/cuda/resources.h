@@ -44,10 +44,12 @@ public:
   Module(Context& context, const image::KernelImage& image, const image::Code& code);
 
   FunctionHandle function() const { return function_; }
+  bool runsGrid() const { return runsGrid_; }
 
 private:
   Owned<ModuleHandle, &DriverApi::moduleUnload> module_;
   FunctionHandle function_ = nullptr;
+  bool runsGrid_;
 };
 
 } // namespace reamp::runtime::cuda

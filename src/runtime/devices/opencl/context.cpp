@@ -1,7 +1,5 @@
 #include "runtime/devices/opencl/context.h"
 
-#include "runtime/trace/trace.h"
-
 namespace reamp::runtime::opencl {
 
 cl_context Context::handle() {
@@ -32,8 +30,8 @@ cl_command_queue Context::serviceQueue() {
 
 cl_command_queue Context::createQueue() {
   cl_int result = CL_SUCCESS;
-  cl_command_queue queue = api_.clCreateCommandQueue(handle(), description_.device,
-                                                     trace::isOn() ? CL_QUEUE_PROFILING_ENABLE : 0, &result);
+  cl_command_queue queue =
+      api_.clCreateCommandQueue(handle(), description_.device, CL_QUEUE_PROFILING_ENABLE, &result);
   check(result, "create a queue");
   std::lock_guard lock(mutex_);
   queues_.insert(queue);

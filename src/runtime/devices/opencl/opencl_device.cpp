@@ -32,6 +32,11 @@ public:
     return std::make_unique<KernelProgram>(context_, image, code);
   }
 
+  std::string describeTileExcess(const image::KernelImage& image, const image::Code& code,
+                                 const char* arguments) const override {
+    return runtime::describeTileExcess(context_.description().limits, image, code, arguments);
+  }
+
 private:
   Context context_;
   StagingPools pools_{*this};

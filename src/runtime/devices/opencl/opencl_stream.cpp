@@ -103,6 +103,12 @@ private:
     for (size_t i = 0; i < launch.buffers.size(); ++i)
       if (image::isUsed(launch.image.slots[i]))
         pass(*launch.buffers[i]);
+    if (code.takesTileMemory)
+      checkLaunch(api.clSetKernelArg(kernel.handle(), parameter,
+                                     std::max(image::launchTileBytes(launch.image, launch.arguments),
+                                              image::kTileMemoryUnit),
+                                     nullptr),
+                  launch);
 
     std::optional<cl_int> firstResult;
     plan.forEach([&](const Size3& groups, std::span<const uint32_t> words) {

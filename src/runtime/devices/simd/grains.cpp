@@ -1,5 +1,7 @@
 #include "runtime/devices/simd/grains.h"
 
+#include "runtime/device/grid.h"
+
 #include <algorithm>
 
 namespace reamp::runtime {
@@ -14,7 +16,7 @@ constexpr uint32_t kPointsPerBand = 16'384;
 
 Grains::Grains(const Launch& launch, CounterCopies& counters)
     : launch_(launch), counters_(counters), fast_(static_cast<const HostProgram*>(launch.interiorProgram)),
-      whole_(image::wholeLaunch(launch.image, headerOf(launch))) {
+      whole_(image::wholeLaunch(launch.image, launch.arguments)) {
   if (!launch.image.isTiled()) {
     if (fast_)
       shape_ = fast_->code().cell;
@@ -26,7 +28,7 @@ Grains::Grains(const Launch& launch, CounterCopies& counters)
 
 uint64_t Grains::cost() const {
   const image::KernelImage& image = launch_.image;
-  uint64_t threads = image.isTiled() ? uint64_t{image.tile[0]} * image.tile[1] * image.tile[2]
+  uint64_t threads = image.isTiled() ? volumeOf(image::tileOf(image, launch_.arguments))
                                      : uint64_t{std::min(whole_.end[0], shape_[0])} * shape_[1];
   return image.threadCost == 0 ? 0 : threads * image.threadCost + kCostOfRow;
 }

@@ -126,6 +126,7 @@ void KernelProgram::compile(Pipeline& pipeline, std::span<const uint32_t> specia
   for (uint32_t axis = 0; axis < 3; ++axis)
     specialize(spirv::kGroupSizeId + axis, specialization[axis]);
   specialize(spirv::kFusedFmaId, context_.description().info.vendorId == kNvidia);
+  specialize(spirv::kTileWordsId, specialization[kTileWordsPlace]);
   specialize(spirv::kBufferCountId, specialization[kBufferCountPlace]);
   for (uint32_t slot = 0; kFirstSlotPlace + slot < specialization.size(); ++slot)
     specialize(spirv::kFirstBufferId + slot, specialization[kFirstSlotPlace + slot]);

@@ -22,11 +22,12 @@ public:
   const image::Code& code() const { return code_; }
   VulkanBuffer* tables() const { return tables_.get(); }
 
-  /// `specialization` is the group's shape, the number of distinct buffers, and then the place of each used
-  /// slot's buffer among those.
+  /// `specialization` is the group's shape, the words of the launch's tile memory, the number of distinct
+  /// buffers, and then the place of each used slot's buffer among those.
   const Pipeline& pipeline(std::span<const uint32_t> specialization) const;
-  static constexpr size_t kBufferCountPlace = 3;
-  static constexpr size_t kFirstSlotPlace = 4;
+  static constexpr size_t kTileWordsPlace = 3;
+  static constexpr size_t kBufferCountPlace = 4;
+  static constexpr size_t kFirstSlotPlace = 5;
 
 private:
   void createLayouts(Pipeline& pipeline, uint32_t buffers) const;

@@ -28,6 +28,11 @@ public:
     return std::make_unique<KernelProgram>(shared.deviceMemory, shared.timeline, cache_, image, code);
   }
 
+  std::string describeTileExcess(const image::KernelImage& image, const image::Code& code,
+                                 const char* arguments) const override {
+    return runtime::describeTileExcess(description_.limits, image, code, arguments);
+  }
+
 private:
   Shared& started() {
     life_.check();

@@ -66,6 +66,9 @@ public:
       count += place == count;
     }
     std::ranges::copy(plan.group(), &specialization[0]);
+    const uint32_t tileBytes =
+        program.code().takesTileMemory ? image::launchTileBytes(launch.image, launch.arguments) : 0;
+    specialization[KernelProgram::kTileWordsPlace] = std::max<uint32_t>(tileBytes / sizeof(uint32_t), 1);
     specialization[KernelProgram::kBufferCountPlace] = count;
     const Pipeline& pipeline = program.pipeline(specialization.items().first(constants));
 
@@ -102,8 +105,13 @@ public:
     return shared_.timestamps.record(edge);
   }
 
-  // The timeline orders the commands of all streams, and the unpacker their downloads.
-  void waitFor(Fence&) override {}
+  // The timeline orders the commands of all streams, and the unpacker their downloads. Only `finish` needs
+  // telling.
+  void waitFor(Fence&) override {
+    std::lock_guard lock(timeline_);
+    timeline_.beginCommand({});
+    last_ = timeline_.endCommand();
+  }
 
   void flush() override { timeline_.flush(); }
 
