@@ -67,6 +67,12 @@ TEST(Hlsl, SharesMemoryInTheLargestGroup) {
   EXPECT_THAT(words.values(), ElementsAre(2047 * 1024, 3, 999, 1000, 5));
 }
 
+TEST(Hlsl, TouchesOnlyTheComponentsOfASwizzle) {
+  const Data<uint32_t> words(2);
+  shader("swizzles").bind("u1", words).dispatch(1);
+  EXPECT_THAT(words.values(), ElementsAre(551, 1550));
+}
+
 TEST(Hlsl, HasRawAndTypedBuffers) {
   const Data<uint32_t> out(7);
   const Data<int> typed(3);

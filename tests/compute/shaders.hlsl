@@ -68,6 +68,16 @@ void reduce(uint id : SV_DispatchThreadID, uint index : SV_GroupIndex, uint3 gro
   }
 }
 
+groupshared uint4 halves[2];
+
+[numthreads(2, 1, 1)]
+void swizzles(uint index : SV_GroupIndex) {
+  halves[index].xy = uint2(index, 5);
+  GroupMemoryBarrierWithGroupSync();
+  halves[index].zw = halves[1 - index].yx;
+  words[index] = dot(halves[index], uint4(1000, 100, 10, 1));
+}
+
 ByteAddressBuffer raw : register(t0);
 RWByteAddressBuffer rawOut : register(u3);
 Buffer<float4> colours : register(t1);
@@ -114,7 +124,7 @@ void intrinsics() {
                        determinant(float2x2(x, 1, 2, 8)), f16tof32(f32tof16(x)), reflect(v, float3(0, 1, 0)).y, mad(x, 4, 1), (float)((double)x / 4)};
   for (int i = 0; i < 20; ++i)
     reals[i] = found[i];
-  asuint(asdouble(n, 0x3ff00000) * 2, words[8], words[9]);
+  asuint(asdouble(n, 0x3ff00000u) * 2, words[8], words[9]);
   const uint bits[] = {countbits(n), firstbithigh(n), firstbitlow(n), reversebits(n), asuint(x), n / (n - 40), n << 33, (uint)any(v > 1)};
   for (i -= 20; i < 8; ++i) // fxc keeps a loop's variable.
     words[i] = bits[i];

@@ -38,7 +38,9 @@ bool hasThreeArguments(StringRef text) {
 
 } // namespace
 
-std::string respell(StringRef original) {
+std::string respell(StringRef source) {
+  const std::string lines = forEachMatch(source, "\r\n?", [](llvm::ArrayRef<StringRef>) { return "\n"; });
+  const StringRef original = lines;
   const std::string text =
       forEachMatch(original, "([^[:alnum:]_])asuint([[:space:]]*\\()", [&](llvm::ArrayRef<StringRef> groups) {
         return hasThreeArguments(original.substr(groups[0].end() - original.begin()))

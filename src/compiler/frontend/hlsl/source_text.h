@@ -18,7 +18,7 @@ struct Annotations {
 /// The `asuint` that splits a double. The translator gives it its body.
 constexpr llvm::StringLiteral kSplitDouble = "reamp_asuint";
 
-/// Replaces `unsigned`, and that `asuint`.
+/// Replaces other line ends, `unsigned`, and that `asuint`.
 std::string respell(llvm::StringRef text);
 
 // These take preprocessed text.

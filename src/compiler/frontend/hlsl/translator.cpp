@@ -4,6 +4,8 @@
 #include "compiler/kernel/kernel_form.h"
 #include "compiler/messages/messages.h"
 
+#include <llvm/IR/InstIterator.h>
+
 namespace reamp::compiler::hlsl {
 
 Output::Output(llvm::LLVMContext& context, const std::string& path)
@@ -130,6 +132,10 @@ void Translator::endFunction() {
     for (size_t edge = 2; edge < phi.words.size(); edge += 2)
       for (auto [own, incoming] : llvm::zip(values_.at(phi[1]), values_.at(phi[edge])))
         llvm::cast<llvm::PHINode>(own)->addIncoming(incoming, block(phi[edge + 1]));
+  // glslang reads a whole vector for a swizzle, but the other components may be other threads' to write.
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function_)))
+    if (llvm::isa<llvm::LoadInst>(instruction) && instruction.use_empty())
+      instruction.eraseFromParent();
 }
 
 void Translator::noteLine(const Instruction& instruction) {
