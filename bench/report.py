@@ -50,8 +50,8 @@ def print_report(results: Results) -> None:
     on_cpu["OpenMP's gain"] = results.scaling(OPENMP)
     print_venue(results, "cpu", CPU, on_cpu)
 
-    speeds = results.speeds("checked", CHECKED, ["loops"]).items()
-    slower = {"times the serial loop's": {work: 1 / speed for work, speed in speeds}}
+    checked = results.speeds("checked", CHECKED, ["loops"]).items()
+    slower = {"times the serial loop's": {work: 1 / speed for work, speed in checked}}
     print_venue(results, "checked", CHECKED, slower)
 
     rows = [

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from results import CHECKED, CPU, CUDA_SOURCE, GPU, OPENCL_SOURCE, OPENMP, Results, Work, geometric_mean
+from results import (
+    CHECKED,
+    CPU,
+    CUDA_SOURCE,
+    GPU,
+    OPENCL_SOURCE,
+    OPENMP,
+    Results,
+    Work,
+    geometric_mean,
+)
 
 # The arrays that each element's work reads or writes.
 STREAMS = {"copy": 2, "scale": 2, "add": 3, "triad": 3, "dot": 2}

@@ -18,6 +18,27 @@ TEST(Images, ConvertBetweenFormats) {
   EXPECT_THAT(signs.values(), testing::ElementsAre(-32, 127, 127));
 }
 
+template <class Code>
+void expectNearestFloats(reamp_channel_type type) {
+  using Limits = std::numeric_limits<Code>;
+  constexpr int count = Limits::max() - Limits::min() + 1;
+  auto codeAt = [](int i) { return std::min<int>(Limits::min() + i, Limits::max()); };
+  const Data<float> reals(count, {REAMP_R, REAMP_FLOAT, count, 1, 0});
+  Function("images.cl", "shift")
+      .pass(Data<Code>(tabulated<Code>(count, codeAt), {REAMP_R, type, count, 1, 0}), reals)
+      .run({count, 1});
+  EXPECT_EQ(reals.values(), tabulated<float>(count, [&](int i) {
+              return std::max(static_cast<float>(codeAt(i + 1)) / Limits::max(), -1.0F);
+            }));
+}
+
+TEST(Images, GiveTheNearestFloatToEachNormalisedCode) {
+  expectNearestFloats<uint8_t>(REAMP_UNORM8);
+  expectNearestFloats<int8_t>(REAMP_SNORM8);
+  expectNearestFloats<uint16_t>(REAMP_UNORM16);
+  expectNearestFloats<int16_t>(REAMP_SNORM16);
+}
+
 TEST(Images, AreSampledInEveryMode) {
   auto sampled = [](uint32_t sampler, const std::vector<float>& places) {
     const Data<float> image({10, 20, 30, 40, 50, 60, 70, 80}, {REAMP_R, REAMP_FLOAT, 4, 2, 0}),

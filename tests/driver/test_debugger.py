@@ -18,7 +18,7 @@ def values(said: str) -> list[str]:
 
 
 class Debugger(CompilerTest):
-    def debug(self, *commands: str) -> str:
+    def in_gdb(self, *commands: str) -> str:
         options = [f"--eval-command={command}" for command in commands]
         ended = self.attempt(
             COMPILER.with_name("reamp"), "gdb", "-nx", "-batch", *options, "./a.out"
@@ -47,7 +47,7 @@ class Debugger(CompilerTest):
             "row[2]": "10",
             "t.local[1]": "1",
         }
-        said = self.debug(
+        said = self.in_gdb(
             f"break {line('call')} if $is_thread(2, 1)",
             "run",
             *(f"print {name}" for name in shown),
@@ -60,7 +60,7 @@ class Debugger(CompilerTest):
 
     def check_stepping(self) -> None:
         steps = ["next"] * 5 + ["step", "backtrace"]
-        said = self.debug(
+        said = self.in_gdb(
             f"tbreak {line('first')} if t.global[0] == 1 && t.global[1] == 0",
             "run",
             *steps,
@@ -78,7 +78,7 @@ class Debugger(CompilerTest):
         self.compile("-g", SOURCE)
         self.check_one_thread()
         self.check_stepping()
-        said = self.debug(
+        said = self.in_gdb(
             f"break {line('end')}",
             "run",
             "print output",
@@ -97,7 +97,7 @@ class Debugger(CompilerTest):
 
     def test_a_fault_stops_at_its_line(self) -> None:
         self.compile("-g", RACY)
-        said = self.debug("run", "print start", "print t.global")
+        said = self.in_gdb("run", "print start", "print t.global")
         self.assertRegex(said, r"reamp: race at \S*product.cpp:24, thread \(0, 1\)")
         self.assertIn("24\t        sum += partA", said)
         self.assertEqual(values(said), ["0", "(0, 1)"])

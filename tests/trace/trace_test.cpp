@@ -66,11 +66,11 @@ TEST_F(Trace, SaysWhatEachCopyMovesAndWhy) {
   Lines expected{
       "upload cells 262144: the kernel at solver.cpp:10 reads it, and it has not been here yet",
       "download cells 262144: the host accesses an element, and the kernel at solver.cpp:10 has written it",
-      "upload cells 262144: the kernel at solver.cpp:10 reads it, and the host has accessed it through a "
-      "writable view",
+      ("upload cells 262144: the kernel at solver.cpp:10 reads it, and the host has accessed it through a "
+       "writable view"),
       "download cells 40: the host accesses an element, and the kernel at solver.cpp:10 has written it",
-      "upload input 40: the kernel at solver.cpp:20 reads it, and the host has accessed it through a "
-      "writable view",
+      ("upload input 40: the kernel at solver.cpp:20 reads it, and the host has accessed it through a "
+       "writable view"),
       "upload output 262144: the kernel at solver.cpp:20 might write only part of it, and it has not been "
       "here yet",
       "download output 262144: the program synchronizes it, and the kernel at solver.cpp:20 has written it",

@@ -94,12 +94,10 @@ class _Elements:
             for i in range(self.extent[len(start)]):
                 yield from self.rows([*start, i])
         else:
-            yield (
-                [*start],
-                self.at([*start, 0])
-                .address.cast(self.type.array(self.extent[-1] - 1).pointer())
-                .dereference(),
-            )
+            first = self.at([*start, 0]).address
+            assert first is not None
+            row = self.type.array(self.extent[-1] - 1)
+            yield [*start], first.cast(row.pointer()).dereference()
 
 
 class _TextPrinter:
@@ -222,7 +220,7 @@ def _tiled_index_types() -> list[gdb.Type]:
 class _Subscripts(gdb.xmethod.XMethodMatcher):
     def match(
         self, class_type: gdb.Type, method_name: str
-    ) -> list[gdb.xmethod.XMethodWorker] | None:
+    ) -> list[gdb.xmethod.XMethodWorker]:
         name, number = (
             _name_of(class_type) if method_name == "operator[]" else "",
             gdb.lookup_type("int"),
@@ -230,7 +228,7 @@ class _Subscripts(gdb.xmethod.XMethodMatcher):
         if _COORDINATES.match(name):
             return [_Subscript(number, _component)]
         if not _CONTAINER.match(name):
-            return None
+            return []
         index = gdb.lookup_type(f"Concurrency::index<{name.rpartition(' ')[2]}")
         return [
             _Subscript(kind, _element)

@@ -41,7 +41,8 @@ Options parseOptions(char** words) {
   for (; *words && **words == '-' && std::strcmp(*words, "--") != 0; ++words) {
     const std::string option = *words;
     auto value = [&] {
-      if (!*++words || **words == '\0')
+      ++words;
+      if (!*words || **words == '\0')
         throw UsageError(option + " needs a file");
       return *words;
     };

@@ -54,6 +54,14 @@ DEVICE uint32_t largestOf(const ImageArgument& image) {
   return ~0U >> (32 - 8 * image.channelBytes);
 }
 
+/// A device's division need not round correctly, and the largest code must give exactly 1.
+template <uint32_t Largest>
+DEVICE float fractionOf(int32_t code) {
+  constexpr float head = 1.0F / (Largest + 1);
+  constexpr auto tail = static_cast<float>(1.0 / Largest - 1.0 / (Largest + 1));
+  return static_cast<float>(code) * head + static_cast<float>(code) * tail;
+}
+
 DEVICE uint32_t decode(const ImageArgument& image, uint32_t bits) {
   const uint32_t unused = 32 - 8 * image.channelBytes;
   const int32_t withSign = static_cast<int32_t>(bits << unused) >> unused;
@@ -61,10 +69,11 @@ DEVICE uint32_t decode(const ImageArgument& image, uint32_t bits) {
   case ChannelKind::Float:
     return image.channelBytes == 2 ? bitsOf(__reamp_half_to_float(bits)) : bits;
   case ChannelKind::UnsignedNorm:
-    return bitsOf(static_cast<float>(withSign & largestOf(image)) / static_cast<float>(largestOf(image)));
+    return bitsOf(image.channelBytes == 1 ? fractionOf<0xff>(withSign & 0xff)
+                                          : fractionOf<0xffff>(withSign & 0xffff));
   case ChannelKind::SignedNorm:
-    return bitsOf(
-        __builtin_fmaxf(static_cast<float>(withSign) / static_cast<float>(largestOf(image) / 2), -1));
+    return bitsOf(__builtin_fmaxf(
+        image.channelBytes == 1 ? fractionOf<0x7f>(withSign) : fractionOf<0x7fff>(withSign), -1));
   default:
     return image.kind == ChannelKind::Signed ? withSign : bits;
   }

@@ -38,7 +38,7 @@ void respellNvccOptions(llvm::SmallVectorImpl<const char*>& words, llvm::BumpPtr
     llvm::SmallVector<llvm::StringRef> parts;
     llvm::SplitString(isForHost ? value : "", parts, ", ");
     for (llvm::StringRef part : parts)
-      kept.push_back(llvm::StringSaver(storage).save(part).data());
+      kept.push_back(llvm::StringSaver(storage).save(part).begin());
   }
   words = kept;
 }

@@ -36,10 +36,8 @@ public:
         add(*use.first, Message::SparseStructs,
             {slotOf(root).name, std::to_string(used), std::to_string(use.bytes.size())});
 
-    std::vector<KernelDiagnostic> remarks;
-    for (const auto& [key, remark] : remarks_)
-      remarks.push_back(remark);
-    return remarks;
+    const auto remarks = make_second_range(remarks_);
+    return {remarks.begin(), remarks.end()};
   }
 
 private:

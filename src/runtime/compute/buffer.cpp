@@ -45,9 +45,11 @@ constexpr ChannelType kChannelTypes[] = {
 uint64_t bytesOf(const reamp_image_shape& shape) {
   const image::ImageArgument texels = describeTexels(shape);
   uint64_t bytes = uint64_t{texels.channels} * texels.channelBytes;
-  for (const int32_t side : texels.size)
-    if ((bytes *= side) > UINT32_MAX)
+  for (const int32_t side : texels.size) {
+    bytes *= side;
+    if (bytes > UINT32_MAX)
       fail(REAMP_UNSUPPORTED, "an image must have less than 4 GiB");
+  }
   return bytes;
 }
 

@@ -14,7 +14,8 @@ using trace::Cause;
 size_t digestOf(std::string_view bytes) {
   constexpr size_t lanes = 8;
   uint64_t sums[2][lanes] = {};
-  for (; bytes.size() >= sizeof sums[0]; bytes.remove_prefix(sizeof sums[0])) {
+  constexpr size_t step = sizeof sums[0];
+  for (; bytes.size() >= step; bytes.remove_prefix(step)) {
 #pragma GCC unroll lanes
     for (size_t lane = 0; lane < lanes; ++lane) {
       uint64_t word = 0;

@@ -9,6 +9,9 @@ std::unique_ptr<Source> makeSource(Gpu& gpu, bool isOnHost, uint64_t size, void*
   Queue& queue = gpu.accelerator().defaultQueue();
   if (host)
     return Source::overHost(host, size, true);
+  // A system that overcommits would grant any size.
+  if (size > gpu.totalMemory() && !isOnHost)
+    fail(REAMP_OUT_OF_MEMORY, "cannot allocate ", size, " bytes on a device that has ", gpu.totalMemory());
   // With a gap, the end of one allocation is never the start of another.
   const uint64_t padded = std::max(size, size + sizeof(uint32_t));
   return isOnHost ? Source::staging(Accelerator::host().defaultQueue(), queue, padded)

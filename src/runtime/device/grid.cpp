@@ -30,9 +30,9 @@ std::string describeThread(const image::KernelImage& image, const Size3& positio
     return concat("thread (", listed(indexOfThread(position, domain)), ")");
   const auto& grid = *reinterpret_cast<const image::GridHeader*>(closure);
   auto along = [&](const auto& number) {
-    std::vector<uint32_t> numbers;
+    std::vector<uint32_t> numbers(grid.dimensions);
     for (unsigned axis = 0; axis < grid.dimensions; ++axis)
-      numbers.push_back(number(axis));
+      numbers[axis] = number(axis);
     return concat("(", listed(numbers), ")");
   };
   if (image.language == image::Language::Cuda)

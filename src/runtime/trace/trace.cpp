@@ -68,6 +68,7 @@ private:
 std::vector<std::shared_ptr<StreamTrack>> allStreamTracks() {
   std::lock_guard lock(tracer->mutex);
   std::vector<std::shared_ptr<StreamTrack>> tracks;
+  tracks.reserve(tracer->streams.size());
   for (const auto& [stream, track] : tracer->streams)
     tracks.push_back(track);
   return tracks;

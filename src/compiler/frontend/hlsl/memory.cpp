@@ -173,7 +173,7 @@ bool Translator::translateMemory(const Instruction& instruction) {
     return true;
   }
   case spv::OpStore:
-    if (storesUntilStride_ != 0 && --storesUntilStride_ == 0)
+    if (std::exchange(storesUntilStride_, storesUntilStride_ - (storesUntilStride_ != 0)) == 1)
       store(places_.at(instruction[0]), {builder_.getInt32(stride_)});
     else if (!storeTable(places_.at(instruction[0]), values_.at(instruction[1])))
       store(places_.at(instruction[0]), values_.at(instruction[1]));

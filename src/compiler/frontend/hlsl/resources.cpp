@@ -64,10 +64,10 @@ void Translator::addResource(const Instruction& variable) {
   const Type& type = *pointer.element;
   std::string name = spirv_.notes(variable[1]).name;
   if (variable[2] == spv::StorageClassWorkgroup) {
-    auto* shared =
-        new llvm::GlobalVariable(*output_.module, type.memory, false, llvm::GlobalValue::InternalLinkage,
-                                 llvm::UndefValue::get(type.memory), name + "." + std::to_string(output_.module->global_size()), nullptr,
-                                 llvm::GlobalValue::NotThreadLocal, kTileAddressSpace);
+    auto* shared = new llvm::GlobalVariable(
+        *output_.module, type.memory, false, llvm::GlobalValue::InternalLinkage,
+        llvm::UndefValue::get(type.memory), name + "." + std::to_string(output_.module->global_size()),
+        nullptr, llvm::GlobalValue::NotThreadLocal, kTileAddressSpace);
     return definePointer(variable[1], pointer,
                          llvm::ConstantExpr::getAddrSpaceCast(shared, builder_.getPtrTy()));
   }

@@ -23,12 +23,11 @@ constexpr const char* kOpenClArguments[] = {
     "-finclude-default-header",
     "-fdeclare-opencl-builtins",
     "-internal-isystem",
-    REAMP_CLANG_RESOURCES "/include",
-    "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_3d_image_writes,"
-    "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_"
-    "atomics,"
-    "+cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_"
-    "clang_storage_class_specifiers",
+    (REAMP_CLANG_RESOURCES "/include"),
+    "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_3d_image_writes",
+    "-cl-ext=+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics",
+    "-cl-ext=+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics",
+    "-cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_clang_storage_class_specifiers",
     "-D__OPENCL_VERSION__=120",
     "-D__IMAGE_SUPPORT__=1",
     "-D__REAMP__=1",
