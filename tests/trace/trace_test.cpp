@@ -71,8 +71,8 @@ TEST_F(Trace, SaysWhatEachCopyMovesAndWhy) {
       "download cells 40: the host accesses an element, and the kernel at solver.cpp:10 has written it",
       ("upload input 40: the kernel at solver.cpp:20 reads it, and the host has accessed it through a "
        "writable view"),
-      "upload output 262144: the kernel at solver.cpp:20 might write only part of it, and it has not been "
-      "here yet",
+      ("upload output 262144: the kernel at solver.cpp:20 might write only part of it, and it has not been "
+       "here yet"),
       "download output 262144: the program synchronizes it, and the kernel at solver.cpp:20 has written it",
       "upload 262144: the program copies it",
       "download input 262104: its last view is destroyed, and the kernel at solver.cpp:10 has written it"};
