@@ -16,10 +16,13 @@ option(REAMP_BUILD_OTHER_HOSTS "Build the runtime for the hosts in cmake/OtherHo
 include(BuildSettings)
 include(Tbb)
 
+add_subdirectory(src/os)
 add_subdirectory(src/cache)
 add_subdirectory(src/image)
 add_subdirectory(src/runtime)
+if(NOT WIN32)
 add_subdirectory(src/msvc)
+endif()
 add_subdirectory(tools/reamp)
 
 # A build for another host ends here, since the native compiler serves it.

@@ -8,6 +8,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 set(REAMP_WARNINGS -Wall -Wextra -Werror)
 add_compile_options(${REAMP_WARNINGS})
+if(WIN32)
+  # MinGW's libstdc++ was built with emulated thread variables. No DLL but Windows' own is needed.
+  add_compile_options(-femulated-tls)
+  include_directories(SYSTEM "${PROJECT_SOURCE_DIR}/include/reamp/mingw")
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
+  add_link_options(-static -pthread)
+endif()
 
 # The build folder has an installation's shape, so reamp++ finds everything relative to itself.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -19,6 +19,7 @@ set(table "${PROJECT_SOURCE_DIR}/tests/support/configurations.txt")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${table}")
 file(STRINGS "${table}" REAMP_DEVICE_CONFIGURATIONS REGEX "^[a-z]")
 list(TRANSFORM REAMP_DEVICE_CONFIGURATIONS REPLACE " .*" "")
+list(FILTER REAMP_DEVICE_CONFIGURATIONS EXCLUDE REGEX "^d3d11")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   list(FILTER REAMP_DEVICE_CONFIGURATIONS EXCLUDE REGEX "^simd-(sse|avx)")
 else()
@@ -38,6 +39,7 @@ function(reamp_register_device_test name)
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT ${REAMP_DEVICE_TEST_TIMEOUT})
   endif()
+  list(FILTER arg_CONFIGURATIONS EXCLUDE REGEX "^d3d11")
   foreach(configuration IN LISTS arg_CONFIGURATIONS)
     add_test(NAME ${name}.${configuration}
              COMMAND "${REAMP_DEVICE_TEST_DIR}/on_device" ${configuration} "${REAMP_DEVICE_TEST_DIR}/bin/${name}")
@@ -60,7 +62,7 @@ function(reamp_add_amp_test name)
     OUTPUT "${REAMP_DEVICE_TEST_DIR}/bin/${name}"
     SOURCES ${arg_SOURCES}
     OPTIONS ${REAMP_DEVICE_TEST_OPTIONS} ${arg_OPTIONS}
-    LINK "${REAMP_DEVICE_TEST_MAIN}" ${arg_LINK} $<TARGET_FILE:GTest::gtest> -pthread
+    LINK "${REAMP_DEVICE_TEST_MAIN}" ${arg_LINK} $<TARGET_FILE:GTest::gmock> $<TARGET_FILE:GTest::gtest> -pthread
     DEPENDS device_test_main "${REAMP_DEVICE_TEST_MAIN}" ${arg_DEPENDS})
   reamp_register_device_test(${name} CONFIGURATIONS ${arg_CONFIGURATIONS} TIMEOUT ${arg_TIMEOUT})
   if(arg_LINK OR arg_DEPENDS)

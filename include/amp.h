@@ -11,4 +11,7 @@
 #include <reamp/debug.h>
 #include <reamp/direct3d_intrinsics.h>
 #include <reamp/parallel_for_each.h>
+#ifdef __MINGW32__
+#include <reamp/direct3d_interop.h>
+#endif
 #endif

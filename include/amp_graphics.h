@@ -7,4 +7,7 @@
 #include <reamp/graphics/texture.h>
 #include <reamp/graphics/texture_copy.h>
 #include <reamp/graphics/texture_views.h>
+#ifdef __MINGW32__
+#include <reamp/graphics/direct3d_interop.h>
+#endif
 #endif

@@ -3,7 +3,9 @@ include(GoogleTest)
 include(DeviceTests)
 
 # What every run tests on other hosts: threads and atomics, and the operations that a target builds from simpler ones.
-set(REAMP_EMULATED_SAMPLE kernels_atomics kernels_operations)
+set(REAMP_SAMPLE_aarch64-linux-gnu kernels_atomics kernels_operations)
+# These also have each instruction that the DXBC encoder emits.
+set(REAMP_SAMPLE_x86_64-w64-mingw32 kernels_atomics kernels_operations)
 
 add_subdirectory(support)
 add_subdirectory(compiler)

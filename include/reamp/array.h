@@ -211,6 +211,8 @@ private:
     window_.head.source = where.allocate(reamp_detail::container_bytes("array", window_.shape, N, sizeof(T)));
   }
 
+  array(reamp_detail::adopt_reference, const window& counted) noexcept : window_(counted) {}
+
   const window& handle() const restrict(amp) { return window_; }
   const window& handle() const restrict(cpu) {
     if (!window_.head.source)

@@ -79,7 +79,14 @@ typedef struct reamp_loan {
 } reamp_loan;
 
 /* Indexed by reamp_source_head::loan_slot. */
+#ifdef _WIN32
+/* A DLL cannot export a thread's variable. */
+REAMP_API reamp_loan* reamp_get_thread_loans(void);
+#define REAMP_THREAD_LOANS reamp_get_thread_loans()
+#else
 REAMP_API extern __thread reamp_loan* reamp_thread_loans;
+#define REAMP_THREAD_LOANS reamp_thread_loans
+#endif
 
 /* Retains `source`, and opens a loan for next time. */
 REAMP_API void reamp_loan_open(reamp_source* source);
@@ -88,7 +95,7 @@ REAMP_API void reamp_loan_open(reamp_source* source);
 REAMP_API void reamp_loan_settle(reamp_loan* loan);
 
 REAMP_INLINE reamp_loan* reamp_loan_find(const reamp_source* source) {
-  return reamp_thread_loans + __atomic_load_n(&reamp_source_get_head(source)->loan_slot, __ATOMIC_RELAXED);
+  return REAMP_THREAD_LOANS + __atomic_load_n(&reamp_source_get_head(source)->loan_slot, __ATOMIC_RELAXED);
 }
 
 REAMP_INLINE int reamp_loan_is_open(const reamp_loan* loan, const reamp_source* source) {

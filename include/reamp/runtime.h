@@ -13,7 +13,12 @@
 #include <stdint.h>
 
 #define REAMP_API_VERSION 1
+
+#ifndef _WIN32
 #define REAMP_API __attribute__((visibility("default")))
+#else
+#define REAMP_API /* The same declarations serve the DLL and the static library. */
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,6 +38,8 @@ typedef enum reamp_status {
 
 /* Describes this thread's latest failure, and lasts until its next one. */
 REAMP_API const char* reamp_last_error(void);
+/* After REAMP_DEVICE_REMOVED: the HRESULT with which Direct3D explains it, or 0. */
+REAMP_API int32_t reamp_last_removal_reason(void);
 
 /* The REAMP_API_VERSION of the library, and its release, such as "0.1.0". */
 REAMP_API uint32_t reamp_api_version(void);
@@ -144,7 +151,7 @@ REAMP_API reamp_queue* reamp_device_default_queue(reamp_device* device);
 /* The caller gets one reference. */
 REAMP_API reamp_status reamp_queue_create(reamp_device* device, reamp_queuing_mode mode, reamp_queue** queue);
 
-/* The same, and asks that no watchdog end a long kernel. No present driver has a switch for that. */
+/* The same, and asks that no watchdog end a long kernel. Only d3d11 has a switch for that. */
 REAMP_API reamp_status reamp_queue_create_without_timeout(reamp_device* device, reamp_queuing_mode mode,
                                                           reamp_queue** queue);
 
@@ -247,6 +254,8 @@ REAMP_API reamp_status reamp_launch(reamp_queue* queue, const reamp_kernel* kern
 }
 #endif
 
+#if defined(__GNUC__) || defined(__clang__)
 #include <reamp/host_access.h>
+#endif
 
 #endif

@@ -1,13 +1,12 @@
 #include "cache/disk_cache.h"
 
+#include "os/os.h"
+
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <charconv>
 #include <cstring>
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <utility>
 #include <vector>
 
@@ -20,22 +19,6 @@ namespace fs = std::filesystem;
 constexpr const char* kSuffix = ".reamp-cache";
 // Listing the folder at every store would cost more than most compilations.
 constexpr uint64_t kEvictionsPerFilling = 256;
-
-class File {
-public:
-  explicit File(int descriptor) : descriptor_(descriptor) {}
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
-  ~File() {
-    if (descriptor_ >= 0)
-      close(descriptor_);
-  }
-
-  int get() const { return descriptor_; }
-
-private:
-  int descriptor_;
-};
 
 // By words, since an entry may have tens of megabytes. Each step can be undone, so one damaged word shows.
 uint64_t hashOf(std::string_view bytes) {
@@ -50,11 +33,6 @@ uint64_t hashOf(std::string_view bytes) {
   return hash;
 }
 
-std::string_view environmentValue(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
-
 std::string hexadecimal(uint64_t number) {
   char digits[16];
   std::string text(digits, std::to_chars(std::begin(digits), std::end(digits), number, 16).ptr);
@@ -67,29 +45,21 @@ std::string headerFor(std::string_view key, std::string_view value) {
          hexadecimal(hashOf(value)) + std::string(key);
 }
 
-// A write beyond the limit would end the program with a signal.
-bool exceedsFileLimit(uint64_t size) {
-  rlimit limit{};
-  return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur;
-}
-
 } // namespace
 
 DiskCache DiskCache::ofUser() {
-  if (std::string_view named = environmentValue("REAMP_CACHE_DIR"); !named.empty())
+  if (const std::string named = os::environmentValue("REAMP_CACHE_DIR"); !named.empty())
     return DiskCache(named == "off" ? "" : named);
-  if (fs::path caches = environmentValue("XDG_CACHE_HOME"); !caches.empty())
-    return DiskCache(caches / "reamp");
-  const fs::path home = environmentValue("HOME");
-  return DiskCache(home.empty() ? home : home / ".cache" / "reamp");
+  const fs::path caches = os::userCacheFolder();
+  return DiskCache(caches.empty() ? caches : caches / "reamp");
 }
 
 bool DiskCache::accepts(uint64_t size) const {
-  if (!isOn() || size > mostBytes_ || exceedsFileLimit(size))
+  if (!isOn() || size > mostBytes_)
     return false;
   std::error_code error;
   fs::create_directories(folder_, error);
-  return access(folder_.c_str(), W_OK | X_OK) == 0 && fs::is_directory(folder_, error) &&
+  return os::mayWrite(folder_, size) && fs::is_directory(folder_, error) &&
          fs::space(folder_, error).available > size;
 }
 
@@ -100,23 +70,15 @@ fs::path DiskCache::pathOf(std::string_view key) const {
 std::optional<std::string> DiskCache::find(std::string_view key) const {
   if (!isOn())
     return std::nullopt;
-  File file(open(pathOf(key).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
   // An entry is code, so that of another user is not run.
-  if (fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid() ||
-      static_cast<uint64_t>(status.st_size) > mostBytes_)
-    return std::nullopt;
-
+  os::File file = os::File::openOwn(pathOf(key));
   std::string header = headerFor(key, "");
-  if (std::cmp_less(status.st_size, header.size()))
+  const uint64_t size = file.size();
+  if (size > mostBytes_ || size < header.size())
     return std::nullopt;
-  std::string value(status.st_size - header.size(), '\0');
-  for (std::string* part : {&header, &value})
-    if (std::cmp_not_equal(read(file.get(), part->data(), part->size()), part->size()))
-      return std::nullopt;
-  if (header != headerFor(key, value))
+  std::string value(size - header.size(), '\0');
+  if (!file.readNext(header) || !file.readNext(value) || header != headerFor(key, value))
     return std::nullopt;
-  futimens(file.get(), nullptr);
   return value;
 }
 
@@ -126,13 +88,15 @@ void DiskCache::store(std::string_view key, std::string_view value) const {
     return;
 
   // Renaming lets readers see all of an entry or none of it.
-  std::string draft = folder_ / (std::string("draft-XXXXXX") + kSuffix);
-  File file(mkostemps(draft.data(), static_cast<int>(std::strlen(kSuffix)), O_CLOEXEC));
-  if (file.get() < 0)
-    return;
-  if (write(file.get(), entry.data(), entry.size()) != static_cast<ssize_t>(entry.size()) ||
-      rename(draft.c_str(), pathOf(key).c_str()) != 0)
-    unlink(draft.c_str());
+  static std::atomic<uint64_t> drafts = std::chrono::system_clock::now().time_since_epoch().count();
+  const fs::path draft =
+      folder_ / ("draft-" + std::to_string(os::processNumber()) + "-" + hexadecimal(++drafts) + kSuffix);
+  const bool isWritten = os::File::createNew(draft).writeAt(entry, 0);
+  std::error_code error;
+  if (isWritten)
+    fs::rename(draft, pathOf(key), error);
+  if (!isWritten || error)
+    fs::remove(draft, error);
 
   // The chance grows with the entry's size, so that no process has to count what the others stored.
   if (hashOf(key) % (mostBytes_ / kEvictionsPerFilling + 1) < entry.size())

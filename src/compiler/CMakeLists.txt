@@ -24,14 +24,15 @@ reamp_add_folder(reamp_backend structure
   divergence.cpp statement.cpp stretches.cpp warps.cpp)
 reamp_add_folder(reamp_backend targets/cpu
   arithmetic.cpp cpu_target.cpp frame.cpp guesses.cpp kept_values.cpp lane_values.cpp lanes.cpp
-  native_math.cpp shapes.cpp slow_choices.cpp struct_stores.cpp tile_runner.cpp vector_memory.cpp
+  native_math.cpp own_fma.cpp shapes.cpp slow_choices.cpp struct_stores.cpp tile_runner.cpp vector_memory.cpp
   vectorizer.cpp wide_masks.cpp)
 reamp_add_folder(reamp_backend targets/ptx
   nvvm_lowering.cpp pointers.cpp ptx_target.cpp)
 reamp_add_folder(reamp_backend targets/shader
   atomics.cpp dialect.cpp exact_math.cpp expansions.cpp expressions.cpp fences.cpp folding.cpp launch_values.cpp
-  legalize.cpp load_batches.cpp long_integers.cpp plain_flow.cpp printer.cpp shader_form.cpp shader_target.cpp
-  spirv.cpp variables.cpp widening.cpp word_memory.cpp)
+  legalize.cpp load_batches.cpp long_integers.cpp plain_flow.cpp printer.cpp rare_operations.cpp shader_form.cpp
+  shader_target.cpp spirv.cpp variables.cpp widening.cpp word_memory.cpp
+  dxbc/accesses.cpp dxbc/assembler.cpp dxbc/encoder.cpp dxbc/operations.cpp)
 target_link_libraries(reamp_backend PUBLIC reamp_image Reamp::llvm PRIVATE reamp_builtins Reamp::glslang)
 target_compile_definitions(reamp_backend PRIVATE REAMP_LIBCLC="${REAMP_LIBCLC}")
 

@@ -238,8 +238,8 @@ void validate(const KernelImage& image) {
 } // namespace
 
 std::string_view targetName(Target target) {
-  constexpr std::string_view names[] = {"checked", "sse2", "avx2",   "avx512",
-                                        "neon",    "ptx",  "opencl", "spirv"};
+  constexpr std::string_view names[] = {"checked", "sse2",   "avx2",  "avx512", "neon",
+                                        "ptx",     "opencl", "spirv", "dxbc"};
   auto number = static_cast<size_t>(target);
   return number < std::size(names) ? names[number] : "unknown";
 }

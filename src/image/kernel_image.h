@@ -26,7 +26,8 @@ enum class Target : uint32_t {
   Neon = 4,
   Ptx = 5,
   OpenCl = 6,
-  SpirV = 7
+  SpirV = 7,
+  Dxbc = 8,
 };
 
 std::string_view targetName(Target target);
@@ -107,7 +108,8 @@ enum Assumption : uint32_t {
 /// What shader code needs of a device.
 enum Feature : uint32_t {
   Doubles = 1,
-  LongIntegers = 2, ///< Of 64 bits. SPIR-V code does without.
+  LongIntegers = 2, ///< Of 64 bits. SPIR-V and DXBC code do without.
+  FullDoubles = 8,  ///< Their division, fma and conversions with integers. Only DXBC code names these apart.
 };
 
 /// The kind of buffer in which shader code wants the whole argument block.

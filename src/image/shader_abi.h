@@ -1,4 +1,4 @@
-// How a launch reaches OpenCL C and SPIR-V code. It belongs to the image format and shares its version.
+// How a launch reaches OpenCL C, SPIR-V and DXBC code. It belongs to the image format and shares its version.
 //
 // Buffers are arrays of 32-bit words, and SlotBinding::address is a byte offset in the slot's buffer. Only
 // the used slots, those that are read or written, reach the code, in their order. A buffer may stand for

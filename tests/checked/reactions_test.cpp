@@ -61,6 +61,7 @@ TEST(Reaction, ContinueOnlyReports) {
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "out-of-range write", reports.printed());
 }
 
+#ifndef _WIN32
 TEST(Reaction, TrapStopsAtTheFault) {
   if (const char* emulator = std::getenv("REAMP_TEST_EMULATOR"); emulator && *emulator)
     GTEST_SKIP() << "the emulator prints a message of its own for the signal";
@@ -68,6 +69,7 @@ TEST(Reaction, TrapStopsAtTheFault) {
   Numbers<1> numbers(4);
   EXPECT_EXIT(overrun<4>(numbers.view), testing::KilledBySignal(SIGTRAP), "out-of-range write");
 }
+#endif
 
 TEST(Reaction, IgnoredKindsLeaveTheOthers) {
   const DeliberateFaults deliberate("range,race");

@@ -55,7 +55,12 @@ struct Sampler {
 };
 
 inline std::string moduleFile(const std::string& source) {
-  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(source + ".reamp");
+#ifdef _WIN32
+  std::filesystem::path program = _pgmptr;
+#else
+  std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
+#endif
+  return program.replace_filename(source + ".reamp").string();
 }
 
 class Function {

@@ -56,7 +56,8 @@ inline std::string devicePath() {
 
 /// Shaders have no addresses, and no 64-bit atomics.
 inline bool runsShaders() {
-  return devicePath().find("opencl") == 0 || devicePath().find("vulkan") == 0;
+  return devicePath().find("opencl") == 0 || devicePath().find("vulkan") == 0 ||
+         devicePath().find("d3d11") == 0;
 }
 
 __device__ inline int globalIndex() {

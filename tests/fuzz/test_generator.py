@@ -63,7 +63,7 @@ class GeneratorTest(unittest.TestCase):
     def test_features_can_be_left_out(self) -> None:
         without = ("tiles", "atomics", "long", "double")
         text = "\n".join(amp_text(generate(seed, without)) for seed in range(50))
-        self.assertEqual(re.findall(r"tile|atomic|long|double", text), [])
+        self.assertEqual(re.findall(r"tile|atomic|int64|double", text), [])
 
 
 class ReferenceTest(unittest.TestCase):

@@ -1,9 +1,12 @@
 // What strains a GPU's queue, and not its kernels: batches, barriers, descriptors, staging and the exit.
 #include "kernels/kernel_checks.h"
 
-#include <sys/wait.h>
 #include <thread>
+
+#ifndef _WIN32
+#include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 using namespace concurrency;
 
@@ -156,6 +159,7 @@ TEST(Queues, ReachAMarkerWithoutAFlush) {
   expectEqual<unsigned>(data, stepped(Words(64), 1, 6));
 }
 
+#ifndef _WIN32
 TEST(Queues, ThrowInTheChildOfAFork) {
   array<unsigned> data = arrayOf(Words(64));
   step(defaultQueue(), data, data, 1);
@@ -173,6 +177,7 @@ TEST(Queues, ThrowInTheChildOfAFork) {
   EXPECT_EQ(status, 0);
   expectEqual<unsigned>(data, stepped(Words(64), 1));
 }
+#endif
 
 void exitWithWorkInFlight() {
   static unsigned value = 5;

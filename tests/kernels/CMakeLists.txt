@@ -2,7 +2,7 @@ foreach(topic arithmetic control_flow pointers types)
   reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17 -Wno-amp-long)
 endforeach()
 
-reamp_add_amp_test(kernels_debug SOURCES debug_test.cpp OPTIONS -std=c++17 LINK $<TARGET_FILE:GTest::gmock>)
+reamp_add_amp_test(kernels_debug SOURCES debug_test.cpp OPTIONS -std=c++17)
 
 # These have the large tiles, the large grids, and the accesses that a fast variant changes.
 foreach(topic atomics barriers bounds domains interior operations views)
@@ -15,4 +15,4 @@ reamp_add_amp_test(kernels_literals SOURCES literals_test.cpp OPTIONS -std=c++17
 
 # Fifteen billion threads are too many to repeat at each CPU level, or one by one on `checked`.
 reamp_add_amp_test(kernels_huge_domains SOURCES huge_domains_test.cpp OPTIONS -std=c++17
-                   CONFIGURATIONS simd-separate cuda opencl vulkan TIMEOUT 600)
+                   CONFIGURATIONS simd-separate cuda opencl vulkan d3d11 TIMEOUT 600)

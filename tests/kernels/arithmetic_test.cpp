@@ -18,8 +18,9 @@ template <class T>
 std::vector<T> edgeValues() {
   const T least = Limits<T>::min(), greatest = Limits<T>::max();
   std::vector<T> values = {least, least + 1, greatest, greatest - 1, greatest / 2 + 1};
-  for (const long value :
-       {0L, 1L, -1L, 2L, -2L, 3L, 7L, -7L, 31L, 32L, 33L, 63L, 64L, 65L, 256L, 16777217L, -123456789L})
+  for (const int64_t value : {INT64_C(0), INT64_C(1), -INT64_C(1), INT64_C(2), -INT64_C(2), INT64_C(3),
+                              INT64_C(7), -INT64_C(7), INT64_C(31), INT64_C(32), INT64_C(33), INT64_C(63),
+                              INT64_C(64), INT64_C(65), INT64_C(256), INT64_C(16777217), -INT64_C(123456789)})
     values.push_back(static_cast<T>(value));
   return values;
 }
@@ -52,7 +53,7 @@ Results<T> calculateExactly(T first, T second) {
   const auto wrap = [](Exact value) { return static_cast<T>(value); };
   const Exact a = first, b = second;
   const int shift = static_cast<int>(b & (8 * sizeof(T) - 1));
-  const auto product = [](unsigned long x, unsigned long y) { return static_cast<T>(x * y); };
+  const auto product = [](uint64_t x, uint64_t y) { return static_cast<T>(x * y); };
   const unsigned comparisons =
       (wrap(a + 1) > a) | (wrap(a + b) < a) << 1 | (wrap(a * 2) / 2 == a) << 2 | (b == 0) << 3;
   return {wrap(a + b),
@@ -61,14 +62,14 @@ Results<T> calculateExactly(T first, T second) {
           wrap(-a),
           wrap(b == 0 ? -1 : a / b),
           wrap(b == 0 ? -1 : a % b),
-          product(first, 1ul << shift),
+          product(first, UINT64_C(1) << shift),
           wrap(a >> shift),
           comparisons};
 }
 
 template <class T>
 class Integers : public testing::Test {};
-using IntegerTypes = testing::Types<int, unsigned, long, unsigned long>;
+using IntegerTypes = testing::Types<int, unsigned, int64_t, uint64_t>;
 TYPED_TEST_SUITE(Integers, IntegerTypes);
 
 TYPED_TEST(Integers, TakeVaryingOperands) {
@@ -99,7 +100,7 @@ TYPED_TEST(Integers, TakeUniformOperands) {
   }
 }
 
-template <class T, long... Constants>
+template <class T, int64_t... Constants>
 void expectConstantOperands() {
   const std::vector<T> values = edgeValues<T>();
   const array_view<const T> view(values);
@@ -146,9 +147,9 @@ TEST(Division, DoesNotTrapInLanesThatSkipIt) {
 
 TEST(Overflow, WrapsBeforeAValueIsWidened) {
   const int start = Limits<int>::max() - 20;
-  expectEach(compute<long>(
-                 kThreads, [=](int i) restrict(amp) { return static_cast<long>(start + i); }),
-             [&](long i) { return i <= 20 ? start + i : start + i - (1L << 32); });
+  expectEach(compute<int64_t>(
+                 kThreads, [=](int i) restrict(amp) { return static_cast<int64_t>(start + i); }),
+             [&](int64_t i) { return i <= 20 ? start + i : start + i - (INT64_C(1) << 32); });
 }
 
 TEST(Overflow, EndsALoopThatCountsPastTheGreatestInt) {
@@ -163,7 +164,7 @@ TEST(Overflow, EndsALoopThatCountsPastTheGreatestInt) {
 }
 
 template <class To>
-To saturated(long double value) {
+To saturated(int64_t double value) {
   if (std::isnan(value))
     return 0;
   if (value <= Limits<To>::min())

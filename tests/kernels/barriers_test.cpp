@@ -315,12 +315,12 @@ TEST(Barriers, AlternateWithDivergentLoops) {
 struct Belongings {
   bool flag;
   double real;
-  long wide;
+  int64_t wide;
   float single;
   unsigned words[5];
 
   Belongings(unsigned v, int i) restrict(cpu, amp)
-      : flag(v % 3 == 0), real(v / 4.0), wide(static_cast<long>(v) << 9), single(v % 999),
+      : flag(v % 3 == 0), real(v / 4.0), wide(static_cast<int64_t>(v) << 9), single(v % 999),
         words{v, 1, 2, 3, 4} {
     words[v % 5] = i;
   }

@@ -20,7 +20,7 @@ std::vector<int> wildIndices() {
   return indices;
 }
 
-bool inRange(long i) {
+bool inRange(int64_t i) {
   return i >= 0 && i < kSize;
 }
 
@@ -81,8 +81,8 @@ TEST(BufferBounds, LinearAccessesEnterAndLeaveTheSource) {
     const Fenced<int> source;
     const array_view<int> view = source.view();
     const auto actual = compute<int>(64, [=](int i) restrict(amp) { return view[i + shift]++; });
-    expectEach(actual, [&](long i) { return inRange(i + shift) ? 100 + i + shift : 0; });
-    source.expectContents([&](long i) { return 100 + i + (i - shift >= 0 && i - shift < 64); });
+    expectEach(actual, [&](int64_t i) { return inRange(i + shift) ? 100 + i + shift : 0; });
+    source.expectContents([&](int64_t i) { return 100 + i + (i - shift >= 0 && i - shift < 64); });
   }
 }
 

@@ -333,7 +333,7 @@ TEST(Loops, RotateTheirVariables) {
 TEST(Loops, CarryBoolsLongsAndDoubles) {
   expectSameAsHost<double>([](Point p) restrict(cpu, amp) {
     bool odd = false;
-    long wide = p.x;
+    int64_t wide = p.x;
     double half = p.i;
     for (unsigned k = 0; k < p.x % 17; ++k) {
       odd = odd != ((p.x >> k) & 1);
@@ -454,12 +454,12 @@ TEST(Switches, RunAStateMachine) {
 
 TEST(Switches, TakeSparseLongValues) {
   expectSameAsHost([](Point p) restrict(cpu, amp) {
-    switch (static_cast<long>(p.i % 4) << 32 | p.x % 2) {
+    switch (static_cast<int64_t>(p.i % 4) << 32 | p.x % 2) {
     case 0:
       return 5u;
-    case 1L << 32:
+    case INT64_C(1) << 32:
       return 17u;
-    case (3L << 32) + 1:
+    case (INT64_C(3) << 32) + 1:
       return p.x;
     default:
       return 2u;

@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cinttypes>
+
 #include <cstdio>
 
 using namespace concurrency;
@@ -50,14 +52,15 @@ TEST(Printf, FormatsAsCDoesInTheOrderOfTheThreads) {
           const int n = i[0] * 70 + i[1];
           direct3d_printf("%d|%5u|%-+7.2f|%#x|%s|%c\n", -n, n, n / 4.0f, -n, "te%xt", 65 + n % 26);
           if (n % 50 == 1)
-            direct3d_printf("%ld %.*e %d%% %u\n", -5000000000L * n, 3, n / 8.0, n > 100, Colour::Red);
+            direct3d_printf("%" PRId64 " %.*e %d%% %u\n", -INT64_C(5000000000) * n, 3, n / 8.0, n > 100,
+                            Colour::Red);
         });
   });
   std::string expected;
   for (int n = 0; n < 3 * 70; ++n) {
     expected += formatted("%d|%5u|%-+7.2f|%#x|%s|%c\n", -n, n, n / 4.0, -n, "te%xt", 65 + n % 26);
     if (n % 50 == 1)
-      expected += formatted("%ld %.*e %d%% %u\n", -5000000000L * n, 3, n / 8.0, n > 100, 7);
+      expected += formatted("%" PRId64 " %.*e %d%% %u\n", -INT64_C(5000000000) * n, 3, n / 8.0, n > 100, 7);
   }
   EXPECT_EQ(outcome.output, expected);
   EXPECT_EQ(outcome.errors + outcome.thrown, "");

@@ -17,7 +17,7 @@ const unsigned kSpread = 2654435761u;
 class HugeDomains : public testing::Test {
   void SetUp() override {
     const char* emulator = std::getenv("REAMP_TEST_EMULATOR");
-    if (emulator && *emulator)
+    if (emulator && std::strstr(emulator, "qemu"))
       GTEST_SKIP() << "billions of threads are too many for an emulated processor";
   }
 };
@@ -45,9 +45,10 @@ void expectEachSampledPointOnce(const extent<Rank>& size) {
   EXPECT_EQ(strays[0], 0u);
 }
 
-bool isSoftwareVulkan() {
+bool isSoftwareGpu() {
   const accelerator device;
-  return device.is_emulated && device.device_path.rfind(L"vulkan:", 0) == 0;
+  return device.is_emulated &&
+         (device.device_path.rfind(L"vulkan:", 0) == 0 || device.device_path.rfind(L"d3d11:", 0) == 0);
 }
 
 TEST_F(HugeDomains, Of65537x65535) {
@@ -55,14 +56,14 @@ TEST_F(HugeDomains, Of65537x65535) {
 }
 
 TEST_F(HugeDomains, Of286331153x5x3) {
-  if (isSoftwareVulkan())
-    GTEST_SKIP() << "a software Vulkan driver needs minutes for this";
+  if (isSoftwareGpu())
+    GTEST_SKIP() << "a GPU in software needs minutes for this";
   expectEachSampledPointOnce(extent<3>(286331153, 5, 3));
 }
 
 TEST_F(HugeDomains, Of3x5x286331153) {
-  if (isSoftwareVulkan())
-    GTEST_SKIP() << "a software Vulkan driver needs minutes for this";
+  if (isSoftwareGpu())
+    GTEST_SKIP() << "a GPU in software needs minutes for this";
   expectEachSampledPointOnce(extent<3>(3, 5, 286331153));
 }
 

@@ -8,14 +8,14 @@ using namespace concurrency;
 namespace {
 
 struct Case {
-  long actual;
-  long expected;
-  long line;
+  int64_t actual;
+  int64_t expected;
+  int64_t line;
 };
 
 #define CHECK(expression, expected)                                                                          \
   cases[count++] = Case {                                                                                    \
-    static_cast<long>(expression), static_cast<long>(expected), __LINE__                                     \
+    static_cast<int64_t>(expression), static_cast<int64_t>(expected), __LINE__                               \
   }
 
 template <class Function>
@@ -36,10 +36,10 @@ TEST(Literals, AreDivided) {
     CHECK(-5 % 0, -1);
     CHECK(5u / 0u, UINT_MAX);
     CHECK(5u % 0u, UINT_MAX);
-    CHECK(5L / 0L, -1);
+    CHECK(INT64_C(5) / INT64_C(0), -1);
     CHECK(INT_MIN / -1, INT_MIN);
     CHECK(INT_MIN % -1, 0);
-    CHECK(LONG_MIN / -1, LONG_MIN);
+    CHECK(INT64_MIN / -1, INT64_MIN);
     CHECK(1 / 0 + 3, 2);
     return count;
   });
@@ -52,8 +52,8 @@ TEST(Literals, AreShifted) {
     CHECK(1 << -1, INT_MIN);
     CHECK(-8 >> 34, -2);
     CHECK(0x80000000u >> 63, 1);
-    CHECK(1L << 33, 8589934592L);
-    CHECK(1L << 65, 2);
+    CHECK(INT64_C(1) << 33, INT64_C(8589934592));
+    CHECK(INT64_C(1) << 65, 2);
     CHECK(3 << 31, INT_MIN);
     return count;
   });
@@ -75,7 +75,7 @@ TEST(Literals, AreConverted) {
     CHECK(static_cast<int>(-1e20), INT_MIN);
     CHECK(static_cast<unsigned>(-1.0f), 0);
     CHECK(static_cast<unsigned>(5e9), UINT_MAX);
-    CHECK(static_cast<long>(1e20f), LONG_MAX);
+    CHECK(static_cast<int64_t>(1e20f), INT64_MAX);
     CHECK(static_cast<int>(0.0f / 0.0f), 0);
     return count;
   });

@@ -13,7 +13,7 @@ struct Particle {
   bool alive;
   double mass;
   float position[3];
-  long serial;
+  int64_t serial;
   Colour colour;
   bool marked;
 
@@ -28,7 +28,7 @@ struct Particle {
 
 Particle makeParticle(unsigned x) restrict(cpu, amp) {
   const float low = x % 256;
-  return {x % 3 == 0, x * 0.5, {low, -low, low / 4}, static_cast<long>(x) << 20, Colour(x % 3), x % 5 < 2};
+  return {x % 3 == 0, x * 0.5, {low, -low, low / 4}, static_cast<int64_t>(x) << 20, Colour(x % 3), x % 5 < 2};
 }
 
 void advance(Particle& particle, int axis) restrict(cpu, amp) {
@@ -141,12 +141,12 @@ TEST(Unions, PunFloatsAndWords) {
 
 union Wide {
   double real;
-  unsigned long whole;
+  uint64_t whole;
   unsigned halves[2];
 };
 
 TEST(Unions, PunDoublesAndHalvesChosenAtRunTime) {
-  expectSameAsHost<unsigned long>([](Point p) restrict(cpu, amp) {
+  expectSameAsHost<uint64_t>([](Point p) restrict(cpu, amp) {
     Wide cells[3];
     for (int k = 0; k < 3; ++k)
       cells[k].real = p.x / 8.0 + k;
@@ -165,12 +165,12 @@ TEST(Floats, KeepTheirBitsWhenOnlyMoved) {
 }
 
 TEST(Longs, HaveTheHostsWidth) {
-  expectSameAsHost<unsigned long>([](Point p) restrict(cpu, amp) {
-    const unsigned long a = p.x * 0x9E3779B97F4A7C15ul;
-    const long b = static_cast<long>(a) >> (p.i % 64);
-    const long divisor = static_cast<long>(p.x) * (p.n - 5) * 2 + 1;
-    return (a << p.n) + a / (p.i + 1ul) + a % (p.x + 1ul) + b / divisor + b % divisor + (b < divisor) +
-           static_cast<int>(b) + sizeof(long);
+  expectSameAsHost<uint64_t>([](Point p) restrict(cpu, amp) {
+    const uint64_t a = p.x * UINT64_C(0x9E3779B97F4A7C15);
+    const int64_t b = static_cast<int64_t>(a) >> (p.i % 64);
+    const int64_t divisor = static_cast<int64_t>(p.x) * (p.n - 5) * 2 + 1;
+    return (a << p.n) + a / (p.i + UINT64_C(1)) + a % (p.x + UINT64_C(1)) + b / divisor + b % divisor +
+           (b < divisor) + static_cast<int>(b) + sizeof(int64_t);
   });
 }
 
@@ -185,7 +185,7 @@ TEST(Doubles, RoundLikeTheHost) {
 
 template <class T>
 void expectWideElementsAtAnOddWord() {
-  const auto start = [](int i) { return static_cast<T>((i + 1L) << 33 | i); };
+  const auto start = [](int i) { return static_cast<T>((i + INT64_C(1)) << 33 | i); };
   Words words(2 * kThreads + 2, 77);
   for (int i = 0; i < kThreads; ++i) {
     const T value = start(i);
@@ -212,7 +212,7 @@ TEST(Doubles, LieAtAFourByteBoundary) {
 }
 
 TEST(Longs, LieAtAFourByteBoundary) {
-  expectWideElementsAtAnOddWord<long>();
+  expectWideElementsAtAnOddWord<int64_t>();
 }
 
 TEST(Doubles, LieAtAFourByteBoundaryOfAViewMadeInTheKernel) {
@@ -294,7 +294,7 @@ TEST(KernelObjects, HoldScalarsOfEveryType) {
     const int whole = -3 - flag;
     const double real = 0.25 + flag;
     const float single = 1.5f + flag;
-    const long wide = (1L << 40) + flag;
+    const int64_t wide = (INT64_C(1) << 40) + flag;
     const auto nested = [=](int i) restrict(cpu, amp) {
       return flag ? real * i : single * i;
     };

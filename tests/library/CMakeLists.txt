@@ -8,6 +8,24 @@ find_library(REAMP_GMP libgmp.a REQUIRED)
 reamp_add_amp_test(library_math OPTIONS -std=c++20 LINK "${REAMP_MPFR}" "${REAMP_GMP}" TIMEOUT 1200
   SOURCES math/accuracy_test.cpp math/kernels.cpp math/measure.cpp math/reference.cpp math/samples.cpp)
 
+# math/protocol.h explains these.
+set(objects accuracy_test measure reference samples)
+list(TRANSFORM objects REPLACE ".+" "${CMAKE_CURRENT_BINARY_DIR}/library_math.objects/\\0.o")
+foreach(host IN LISTS REAMP_OTHER_HOSTS)
+  set(folder "${PROJECT_BINARY_DIR}/${host}/tests/bin")
+  set(server math_server${REAMP_SUFFIX_${host}})
+  reamp_register_host_test(${host} library_math library_math.native 1200)
+  if(NOT REAMP_BUILD_OTHER_HOSTS)
+    continue()
+  endif()
+  reamp_add_host_program(${host} math_server OUTPUT "${folder}/${server}" SOURCES math/kernels.cpp math/server.cpp
+                         OPTIONS -std=c++20 ${REAMP_DEVICE_TEST_OPTIONS})
+  reamp_add_program(library_math_${host} OUTPUT "${folder}/library_math.native" SOURCES math/client.cpp
+    OPTIONS -std=c++20 -O0 "-DMATH_SERVER=\"${server}\"" DEPENDS library_math math_server_${host} ${objects}
+    LINK ${objects} "${REAMP_MPFR}" "${REAMP_GMP}" $<TARGET_FILE:GTest::gtest_main> $<TARGET_FILE:GTest::gtest>)
+  add_dependencies(tests_${host} library_math_${host})
+endforeach()
+
 set(strict -fsyntax-only ${REAMP_WARNINGS} -pedantic -I "${PROJECT_SOURCE_DIR}/include" --no-system-header-prefix=amp
            --no-system-header-prefix=reamp/)
 foreach(standard c++11 c++14 c++17 c++20 c++23)

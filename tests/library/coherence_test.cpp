@@ -255,6 +255,8 @@ long residentPages() {
 TEST(Coherence, SimdMakesNoSecondCopyOfAVector) {
   if (!kernelsUseHostMemory())
     GTEST_SKIP() << "this device has memory of its own";
+  if (residentPages() == 0)
+    GTEST_SKIP() << "this system has no /proc to say how much memory is in use";
   const long atStart = residentPages();
   Ints values(16 << 20, 1);
   const long withVector = residentPages();

@@ -1,8 +1,8 @@
 // The parts that need no device: regions, layouts, the thread pool, the CPU budget, and grid shapes.
+#include "os/cgroups.h"
 #include "runtime/core/layout.h"
 #include "runtime/device/grid.h"
 #include "runtime/devices/simd/simd_level.h"
-#include "runtime/support/cpu_budget.h"
 #include "runtime/support/error.h"
 #include "runtime/support/thread_pool.h"
 
@@ -222,7 +222,7 @@ std::optional<unsigned> limitWith(const std::vector<std::pair<std::string, std::
     std::filesystem::create_directories((root / name).parent_path());
     std::ofstream(root / name) << text << '\n';
   }
-  std::optional<unsigned> limit = cgroupCpuLimit(root);
+  std::optional<unsigned> limit = os::cgroupCpuLimit(root);
   std::filesystem::remove_all(root);
   return limit;
 }

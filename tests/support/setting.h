@@ -5,12 +5,20 @@
 /// An environment variable that the runtime reads at each launch, set for one scope.
 class Setting {
 public:
-  Setting(const char* name, const char* value) : name_(name) { setenv(name, value, 1); }
+  Setting(const char* name, const char* value) : name_(name) { set(value); }
   Setting(const Setting&) = delete;
   Setting& operator=(const Setting&) = delete;
-  ~Setting() { unsetenv(name_); }
+  ~Setting() { set(nullptr); }
 
 private:
+  void set(const char* value) const {
+#ifdef _WIN32
+    _putenv_s(name_, value ? value : "");
+#else
+    value ? setenv(name_, value, 1) : unsetenv(name_);
+#endif
+  }
+
   const char* name_;
 };
 

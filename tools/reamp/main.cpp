@@ -10,7 +10,9 @@ namespace {
 
 using namespace reamp::tool;
 
+// The compiler does not run on Windows.
 const Command kCommands[] = {
+#ifndef _WIN32
     {"build", "FILE [OPTION...]",
      "Build a Visual Studio solution or project. 'reamp build --help' lists the options.", buildProject,
      true},
@@ -21,16 +23,19 @@ const Command kCommands[] = {
     {"compile", "[OPTION...] FILE",
      "Make a module for the C API from OpenCL C or HLSL. 'reamp compile --help' lists the options.",
      compileModule, true},
+#endif
     {"devices", "[--paths]",
      "List the devices, and say why any driver is not usable.\n"
      "    --paths prints only the path of each device that runs kernels, one a line.",
      listDevices},
+#ifndef _WIN32
     {"gdb", "[GDB-OPTION...] PROGRAM",
      "Start gdb, with kernels on the device 'checked', a stop at each fault, and printers for AMP's types.",
      debugProgram, true},
     {"profile", "[OPTION...] -- PROGRAM [ARGUMENT...]",
      "Run a program, and say where its time goes. 'reamp profile --help' lists the options.", profileProgram,
      true},
+#endif
 };
 
 void printUsage(std::ostream& out) {

@@ -110,8 +110,8 @@ inline float tanh(float x) restrict(amp) {
   const float size = opencl_math::fabs(x), square = x * x;
   const float fit = polynomial(square, -0.333333332, 0.133333107, -0.0539634148, 0.0218295488, -0.00869784759,
                                0.00320680339, -0.000923500846, 0.000142793188);
-  const float far = 1 - 2 / (opencl_math::exp(2 * size) + 1);
-  return opencl_math::copysign(size < 1 ? size + size * (square * fit) : far, x);
+  const float large = 1 - 2 / (opencl_math::exp(2 * size) + 1);
+  return opencl_math::copysign(size < 1 ? size + size * (square * fit) : large, x);
 }
 
 inline double tanh(double x) restrict(amp) {

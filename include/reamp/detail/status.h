@@ -19,7 +19,8 @@ namespace reamp_detail {
   case REAMP_UNSUPPORTED:
     throw unsupported_feature(message);
   case REAMP_DEVICE_REMOVED:
-    throw accelerator_view_removed(message, error_device_removed);
+    throw accelerator_view_removed(message, reamp_last_removal_reason() != 0 ? reamp_last_removal_reason()
+                                                                             : error_device_removed);
   default:
     throw runtime_exception(message, error_failed);
   }

@@ -22,14 +22,22 @@ struct texture_coordinates {
   texture_coordinates(const vector_of<S, 3>& u) restrict(amp) : x(u.x), y(u.y), z(u.z) {}
 };
 
+// What Direct3D's numbers can say beyond AMP's enumerations.
+constexpr unsigned linear_between_levels = 0x01;
+constexpr unsigned linear_when_magnifying = 0x04;
+constexpr unsigned linear_when_minifying = 0x10;
+constexpr unsigned address_mirror_once = 5;
+
 // The two texels around a coordinate on one axis. With address_border they may lie outside.
 class axis_taps {
 public:
   // For an axis that the rank does not reach.
   axis_taps() restrict(amp) : low_(0), high_(0), high_weight_(0) {}
 
-  axis_taps(float u, int side, bool is_linear, graphics::address_mode address) restrict(amp) {
-    if (address == graphics::address_wrap)
+  axis_taps(float u, int side, bool is_linear, unsigned address) restrict(amp) {
+    if (address == address_mirror_once)
+      u = __builtin_fabsf(u);
+    else if (address == graphics::address_wrap)
       u -= __builtin_floorf(u);
     else if (address == graphics::address_mirror)
       u -= 2 * __builtin_floorf(0.5f * u);
@@ -52,14 +60,14 @@ public:
 
 private:
   // A repeating `i` is less than one period outside.
-  static int addressed(int i, int side, graphics::address_mode address) restrict(amp) {
+  static int addressed(int i, int side, unsigned address) restrict(amp) {
     const bool mirrors = address == graphics::address_mirror;
     const int period = side * (mirrors ? 2 : address == graphics::address_wrap);
     i += i < 0 ? period : 0;
     i -= i < period ? 0 : period;
     const int mirrored = period - 1 - i;
     const int nearest = __builtin_elementwise_min(__builtin_elementwise_max(i, 0), side - 1);
-    return mirrors && i >= side ? mirrored : address == graphics::address_clamp ? nearest : i;
+    return mirrors && i >= side ? mirrored : address == graphics::address_border ? i : nearest;
   }
 
   int low_;
@@ -76,27 +84,29 @@ class texture_filter {
                 "only float, norm and unorm texels can be sampled or gathered [C2338]");
 
 public:
-  texture_filter(const texel_store& store, graphics::address_mode address,
-                 const graphics::float_4& border) restrict(amp)
-      : store_(store), address_(address) {
-    const float colour[] = {border.x, border.y, border.z, border.w};
+  texture_filter(const texel_store& store, const reamp_sampler_rules& rules) restrict(amp)
+      : store_(store), rules_(rules) {
     for (int c = 0; c < traits::count; ++c)
-      border_.parts[c] = static_cast<scalar>(colour[c]);
+      border_.parts[c] = static_cast<scalar>(rules.border[c]);
   }
 
-  T sample(graphics::filter_mode filter, texture_coordinates at, float lod) const restrict(amp) {
-    const bool is_linear = filter == graphics::filter_linear;
+  T sample(texture_coordinates at, float lod) const restrict(amp) {
+    lod += rules_.lod_bias;
+    lod = lod > rules_.least_lod ? (lod < rules_.most_lod ? lod : rules_.most_lod) : rules_.least_lod;
+    const bool is_linear =
+        lod > 0 ? rules_.filter & linear_when_minifying : rules_.filter & linear_when_magnifying;
+    const bool blends_levels = rules_.filter & linear_between_levels;
     const float coarsest = static_cast<float>(static_cast<int>(store_.levels) - 1);
     lod = lod > 0 ? (lod < coarsest ? lod : coarsest) : 0;
-    const int finer = static_cast<int>(is_linear ? lod : lod + 0.5f);
-    float next_share = is_linear ? lod - static_cast<float>(finer) : 0;
+    const int finer = static_cast<int>(blends_levels ? lod : lod + 0.5f);
+    float next_share = blends_levels ? lod - static_cast<float>(finer) : 0;
     float share = 1 - next_share;
 
     blend result;
     for (mip_level<N> level = store_.top<N>().after(static_cast<unsigned>(finer));; level = level.next()) {
-      const axis_taps x(at.x, level.sides.x, is_linear, address_);
-      const axis_taps y = N > 1 ? axis_taps(at.y, level.sides.y, is_linear, address_) : axis_taps();
-      const axis_taps z = N > 2 ? axis_taps(at.z, level.sides.z, is_linear, address_) : axis_taps();
+      const axis_taps x(at.x, level.sides.x, is_linear, rules_.address[0]);
+      const axis_taps y = N > 1 ? axis_taps(at.y, level.sides.y, is_linear, rules_.address[1]) : axis_taps();
+      const axis_taps z = N > 2 ? axis_taps(at.z, level.sides.z, is_linear, rules_.address[2]) : axis_taps();
       for (int corner = 0; corner < (is_linear ? 1 << N : 1); ++corner) {
         const bool right = corner & 1;
         const bool down = N > 1 && (corner & 2);
@@ -118,8 +128,8 @@ public:
     if (Channel >= traits::count)
       return static_cast<scalar>(Channel == 3);
     const mip_level<N> level = store_.top<N>();
-    const axis_taps x(at.x, level.sides.x, true, address_);
-    const axis_taps y(at.y, level.sides.y, true, address_);
+    const axis_taps x(at.x, level.sides.x, true, rules_.address[0]);
+    const axis_taps y(at.y, level.sides.y, true, rules_.address[1]);
     float channels[4];
     for (int corner = 0; corner < 4; ++corner) {
       const texel_point point = {x.texel(corner == 1 || corner == 2), y.texel(corner < 2), 0};
@@ -168,13 +178,16 @@ private:
 
   texel<T> fetch(const mip_level<N>& level, texel_point point) const restrict(amp) {
     texel<T> value = border_;
-    if (address_ != graphics::address_border || level.contains(point))
+    const bool has_border = rules_.address[0] == graphics::address_border ||
+                            rules_.address[1] == graphics::address_border ||
+                            rules_.address[2] == graphics::address_border;
+    if (!has_border || level.contains(point))
       value = texel_codec<T>::load(store_.origin(), store_.bits, level.position(point));
     return value;
   }
 
   const texel_store& store_;
-  graphics::address_mode address_;
+  reamp_sampler_rules rules_;
   texel<T> border_;
 };
 

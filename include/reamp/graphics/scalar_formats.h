@@ -2,6 +2,7 @@
 // divides or needs denormal floats, since devices differ in both.
 #pragma once
 
+#include <reamp/direct3d.h>
 #include <reamp/graphics/norm.h>
 
 namespace Concurrency {
@@ -25,6 +26,7 @@ constexpr int sign_extended(unsigned word) restrict(amp) {
 template <>
 struct scalar_format<unsigned> {
   typedef unsigned number;
+  static const reamp_texel_scalar kind = REAMP_TEXEL_UINT;
   static const int narrowest = 8;
   static const int widest = 32;
 
@@ -42,6 +44,7 @@ struct scalar_format<unsigned> {
 template <>
 struct scalar_format<int> {
   typedef int number;
+  static const reamp_texel_scalar kind = REAMP_TEXEL_INT;
   static const int narrowest = 8;
   static const int widest = 32;
 
@@ -61,6 +64,7 @@ struct scalar_format<int> {
 template <>
 struct scalar_format<float> {
   typedef float number;
+  static const reamp_texel_scalar kind = REAMP_TEXEL_FLOAT;
   static const int narrowest = 16;
   static const int widest = 32;
 
@@ -107,6 +111,7 @@ private:
 template <>
 struct scalar_format<double> {
   typedef double number;
+  static const reamp_texel_scalar kind = REAMP_TEXEL_DOUBLE;
   static const int narrowest = 64;
   static const int widest = 64;
 };
@@ -115,6 +120,7 @@ struct scalar_format<double> {
 template <int Lowest>
 struct scalar_format<clamped<Lowest>> {
   typedef float number;
+  static const reamp_texel_scalar kind = Lowest < 0 ? REAMP_TEXEL_NORM : REAMP_TEXEL_UNORM;
   static const int narrowest = 8;
   static const int widest = 16;
 

@@ -127,8 +127,9 @@ public:
 private:
   texture(place where, const shape& sizes, unsigned bits, unsigned levels)
       : base(reamp_detail::adopt_reference(),
-             reamp_detail::allocate_texture(reamp_detail::texture_kind{N, traits::count, traits::narrowest,
-                                                                       traits::widest, traits::is_read_write},
+             reamp_detail::allocate_texture(reamp_detail::texture_kind{N, traits::format::kind, traits::count,
+                                                                       traits::narrowest, traits::widest,
+                                                                       traits::is_read_write},
                                             reamp_detail::to_texel_point(sizes, 1), bits, levels, where)) {}
 
   texture(place where, const store& from) : texture(where, extent_of(from), from.bits, from.levels) {

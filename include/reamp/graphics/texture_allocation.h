@@ -4,6 +4,7 @@
 
 #include <reamp/accelerator_view.h>
 #include <reamp/detail/shape_checks.h>
+#include <reamp/direct3d.h>
 #include <reamp/graphics/texel_store.h>
 
 namespace Concurrency {
@@ -18,6 +19,7 @@ struct texture_place {
 // What the type of a texture says.
 struct texture_kind {
   int rank;
+  reamp_texel_scalar scalar;
   unsigned components;
   unsigned narrowest;
   unsigned widest;
@@ -127,6 +129,20 @@ inline texel_store allocate_texture(const texture_kind& kind, texel_point sides,
   store.extents[6] = static_cast<int>(words);
   store.head.source = create_texture_source(place, words * 4);
   reamp_source_make_texture(store.head.source, !kind.is_read_write || store.bits == 32);
+#ifdef __MINGW32__
+  const reamp_texture_shape shape = {static_cast<unsigned>(kind.rank),
+                                     kind.scalar,
+                                     kind.components,
+                                     store.bits,
+                                     static_cast<unsigned>(sides.x),
+                                     static_cast<unsigned>(sides.y),
+                                     static_cast<unsigned>(sides.z),
+                                     store.levels};
+  if (const reamp_status status = reamp_direct3d_describe_texture(store.head.source, &shape)) {
+    store.release();
+    throw_failure(status);
+  }
+#endif
   return store;
 }
 

@@ -84,14 +84,14 @@ public:
   }
 
   const T sample(const sampler& with, const coordinates_type& at, float lod = 0) const restrict(amp) {
-    return filter_of(with).sample(with.get_filter_mode(), at, lod);
+    return filter_of(with).sample(at, lod);
   }
 
   template <filter_mode Filter = filter_linear, address_mode Address = address_clamp>
   const T sample(const coordinates_type& at, float lod = 0) const restrict(amp) {
     static_assert(Filter == filter_point || Filter == filter_linear,
                   "the filter_mode must be filter_point or filter_linear [C2338]");
-    return filter_of<Address>().sample(Filter, at, lod);
+    return filter_of<Address>(Filter).sample(at, lod);
   }
 
 #define REAMP_DETAIL_GATHER(name, channel)                                                                   \
@@ -100,7 +100,7 @@ public:
   }                                                                                                          \
   template <address_mode Address = address_clamp>                                                            \
   const gather_return_type name(const coordinates_type& at) const restrict(amp) {                            \
-    return filter_of<Address>().template gather<channel>(at);                                                \
+    return filter_of<Address>(filter_linear).template gather<channel>(at);                                   \
   }
 
   REAMP_DETAIL_GATHER(gather_red, 0)
@@ -111,15 +111,15 @@ public:
 
 private:
   filter filter_of(const sampler& with) const restrict(amp) {
-    return filter(this->store_, with.get_address_mode(), with.get_border_color());
+    return filter(this->store_, reamp_detail::sampler_internals::rules_of(with));
   }
 
   template <address_mode Address>
-  filter filter_of() const restrict(amp) {
+  filter filter_of(filter_mode mode) const restrict(amp) {
     static_assert(Address >= address_wrap && Address <= address_clamp,
                   "without a sampler, the address_mode must be address_wrap, address_mirror or address_clamp "
                   "[C2338]");
-    return filter(this->store_, Address, float_4());
+    return filter(this->store_, reamp_detail::uniform_rules(mode, Address, float_4()));
   }
 };
 

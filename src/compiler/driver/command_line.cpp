@@ -120,8 +120,8 @@ bool takeOwnOption(StringRef argument, CommandLine& command) {
     command.wantsHelp = true;
   else if (argument == "--version")
     command.wantsVersion = true;
-  else if (argument == "-static-libreamp")
-    command.staticRuntime = true;
+  else if (argument == "-static-libreamp" || argument == "-shared-libreamp")
+    command.staticRuntime = argument == "-static-libreamp";
   else if (argument == "--reamp-msvc")
     command.language.visualCxx = true;
   else if (argument == "--reamp-all-integers")
@@ -247,9 +247,10 @@ std::string helpText() {
          "  --reamp-verify          Check each kernel after each stage of the compiler\n"
          "  --reamp-instead-of CXX  Ignore CXX, so that reamp++ can be a build's compiler launcher\n"
          "  -finput-charset=NAME    Read the files that are neither UTF-8 nor UTF-16 in this encoding\n"
-         "  -static-libreamp        Put the runtime into the program\n"
+         "  -static-libreamp        Put the runtime into the program, as is usual for Windows\n"
+         "  -shared-libreamp        Load it when the program starts, as is usual elsewhere\n"
          "  -ffp-contract=off       Never fuse a multiplication and an addition, in kernels too\n"
-         "  --target=TRIPLE         Compile for another host, such as aarch64-linux-gnu\n"
+         "  --target=TRIPLE         Compile for another host: aarch64-linux-gnu or x86_64-w64-mingw32\n"
          "  --version               Print the version\n"
          "  --help                  Print this text\n";
 }

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -20,7 +21,7 @@ struct CommandLine {
   LanguageOptions language;
   std::vector<std::string> cudaFiles; ///< Those after -x cu.
   bool namesStandard = false;         ///< With -std, or by asking for another language than C++.
-  bool staticRuntime = false;
+  std::optional<bool> staticRuntime;
   bool wantsHelp = false;
   bool wantsVersion = false;
 };

@@ -17,6 +17,7 @@
 #include <clang/Driver/ToolChain.h>
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -39,28 +40,31 @@ fs::path prefixOf(const fs::path& program) {
 }
 
 /// The user's arguments come last, so that they can override these.
-std::vector<const char*> clangCommand(const CommandLine& command, const CompileOptions& options) {
-  std::vector<const char*> words{REAMP_CLANG_PROGRAM,
+std::vector<std::string> clangCommand(const CommandLine& command, const CompileOptions& options,
+                                      const llvm::Triple& target) {
+  std::vector<std::string> words{REAMP_CLANG_PROGRAM,
                                  "--driver-mode=g++",
                                  "-D__REAMP__=1",
                                  "-fdeclspec",
                                  "-Qunused-arguments",
                                  "-Wno-unknown-warning-option",
                                  "-Wno-ignored-optimization-argument"};
+  llvm::append_range(words, optionsFor(target));
   if (command.language.visualCxx) {
     llvm::append_range(words, kVisualCxxOptions);
-    words.insert(words.end(), {"-D_WIN32", "-D_WIN64", "-isystem", options.compatFolder.c_str()});
+    words.insert(words.end(), {"-D_WIN32", "-D_WIN64", "-isystem", options.compatFolder});
     if (!command.namesStandard)
-      words.push_back("-std=gnu++14");
+      words.emplace_back("-std=gnu++14");
   }
   if (command.language.allIntegers)
-    words.push_back("-D__REAMP_ALL_INTEGERS__=1");
+    words.emplace_back("-D__REAMP_ALL_INTEGERS__=1");
   // Moved to the front, the C library's folder would be out of reach of libstdc++'s #include_next.
   if (options.includeFolder != "/usr/include")
-    words.insert(words.end(), {"-isystem", options.includeFolder.c_str()});
-  words.insert(words.end(), {"-isystem", options.cudaFolder.c_str()});
-  for (const std::string& argument : command.clangArguments)
-    words.push_back(argument.c_str());
+    words.insert(words.end(), {"-isystem", options.includeFolder});
+  words.insert(words.end(), {"-isystem", options.cudaFolder});
+  if (target.isOSWindows())
+    words.insert(words.end(), {"-isystem", options.includeFolder + "/reamp/mingw"});
+  llvm::append_range(words, command.clangArguments);
   return words;
 }
 
@@ -102,7 +106,7 @@ void prepareLink(Compilation& compilation, Command& link, const fs::path& runtim
   llvm::append_range(arguments, link.getArguments());
   linkStandIns(arguments, prefixOf(program), compilation.getDefaultToolChain().getTriple());
   if (fs::exists(runtime))
-    linkRuntime(arguments, runtime);
+    linkRuntime(arguments, runtime, compilation.getDefaultToolChain().getTriple());
   link.replaceExecutable(compilation.getArgs().MakeArgString(program.string()));
   llvm::opt::ArgStringList saved;
   for (const std::string& argument : arguments)
@@ -110,7 +114,8 @@ void prepareLink(Compilation& compilation, Command& link, const fs::path& runtim
   link.replaceArguments(std::move(saved));
 }
 
-int compileAndLink(const CommandLine& command, const fs::path& program, SourcePosition& firstError) {
+int compileAndLink(const CommandLine& command, const llvm::Triple& requested, const fs::path& program,
+                   SourcePosition& firstError) {
   const fs::path prefix = prefixOf(program);
   CompileOptions options{.backend = command.backend,
                          .language = command.language,
@@ -118,7 +123,8 @@ int compileAndLink(const CommandLine& command, const fs::path& program, SourcePo
                          .compatFolder = prefix / "lib/reamp/compat",
                          .cudaFolder = prefix / "include/reamp/cuda",
                          .cudaFiles = command.cudaFiles};
-  std::vector<const char*> words = clangCommand(command, options);
+  const std::vector<std::string> texts = clangCommand(command, options, requested);
+  const auto words = llvm::map_to_vector(texts, std::mem_fn(&std::string::c_str));
 
   std::unique_ptr<clang::DiagnosticOptions> diagnosticOptions = clang::CreateAndPopulateDiagOpts(words);
   clang::TextDiagnosticPrinter printer(llvm::errs(), *diagnosticOptions);
@@ -182,10 +188,13 @@ int runDriver(std::span<const char* const> arguments) {
       return 0;
     }
     makeDumpFolder(command.backend.dumpFolder);
-    respellTarget(command.clangArguments);
+    const llvm::Triple target = respellTarget(command.clangArguments);
+    if (target.isWindowsMSVCEnvironment())
+      throw UsageError("Reamp's runtime and headers need MinGW's C++ library; for Windows, use "
+                       "--target=x86_64-w64-mingw32");
     const fs::path program = ownProgram(arguments[0]);
     SourcePosition firstError;
-    int status = compileAndLink(command, program, firstError);
+    int status = compileAndLink(command, target, program, firstError);
     if (status != 0 && !command.language.visualCxx &&
         visualCxxModeCures(firstError, program, arguments.subspan(1)))
       llvm::errs() << firstError.file << ':' << firstError.line << ':' << firstError.column

@@ -135,8 +135,10 @@ void listKernels(llvm::Module& module, std::span<const KernelSource> kernels) {
     list.push_back(module.getNamedGlobal(kernel.symbol));
   list.push_back(llvm::ConstantPointerNull::get(pointer));
   llvm::Constant* array = llvm::ConstantArray::get(llvm::ArrayType::get(pointer, list.size()), list);
-  new llvm::GlobalVariable(module, array->getType(), true, llvm::GlobalValue::ExternalLinkage, array,
-                           image::kModuleKernelsSymbol);
+  auto* symbol = new llvm::GlobalVariable(module, array->getType(), true, llvm::GlobalValue::ExternalLinkage,
+                                          array, image::kModuleKernelsSymbol);
+  if (module.getTargetTriple().isOSWindows())
+    symbol->setDLLStorageClass(llvm::GlobalValue::DLLExportStorageClass);
 }
 
 void writeFile(const std::string& path, StringRef contents) {
@@ -157,10 +159,13 @@ std::string linkLibrary(const std::string& object, const std::string& triple) {
   const std::string output = (folder + "/kernels.so").str();
   writeFile(input, object);
   std::vector<std::string> target{"--target=" + triple};
-  respellTarget(target);
-  const int status =
-      llvm::sys::ExecuteAndWait(REAMP_CLANG_PROGRAM, {REAMP_CLANG_PROGRAM, target[0], "-shared", "-nostdlib",
-                                                      "-Wl,-z,defs", input, "-o", output, "-lm", "-lc"});
+  const bool isForWindows = respellTarget(target).isOSWindows();
+  llvm::SmallVector<StringRef> words{REAMP_CLANG_PROGRAM, target[0], "-shared", input, "-o", output};
+  if (isForWindows)
+    words.append({"-fuse-ld=lld", "-static", "-Wl,--no-insert-timestamp"});
+  else
+    words.append({"-nostdlib", "-Wl,-z,defs", "-lm", "-lc"});
+  const int status = llvm::sys::ExecuteAndWait(REAMP_CLANG_PROGRAM, words);
   auto library = llvm::MemoryBuffer::getFile(output);
   if (status != 0 || !library)
     throw std::runtime_error("cannot link the kernels' machine code for " + triple);

@@ -18,6 +18,8 @@ std::string otherHostName(const llvm::Triple& target) {
     return "";
   std::string name =
       target.isX86() ? target.getArchName().str() : llvm::Triple::getArchTypeName(target.getArch()).str();
+  if (target.isWindowsGNUEnvironment())
+    return name + "-w64-mingw32";
   name += "-" + target.getOSAndEnvironmentName().str();
   return target.isOSLinux() && !target.hasEnvironment() ? name + "-gnu" : name;
 }
@@ -27,9 +29,12 @@ bool hasRuntime(const std::string& host) {
 }
 
 /// After the user's files, and before the C++ library, which they need. A program takes only what it uses.
-void addLibraries(std::vector<std::string>& linkerArguments, std::vector<std::string> added) {
-  added.insert(added.begin(), {"--push-state", "--as-needed", "--no-whole-archive"});
-  added.emplace_back("--pop-state");
+void addLibraries(std::vector<std::string>& linkerArguments, std::vector<std::string> added,
+                  const llvm::Triple& target) {
+  if (!target.isOSWindows()) {
+    added.insert(added.begin(), {"--push-state", "--as-needed", "--no-whole-archive"});
+    added.emplace_back("--pop-state");
+  }
   auto cxxLibrary =
       std::find_if(linkerArguments.rbegin(), linkerArguments.rend(),
                    [](const std::string& argument) { return argument == "-lstdc++" || argument == "-lc++"; });
@@ -40,13 +45,17 @@ void addLibraries(std::vector<std::string>& linkerArguments, std::vector<std::st
 } // namespace
 
 std::filesystem::path runtimeLibrary(const std::filesystem::path& prefix, const llvm::Triple& target,
-                                     bool isStatic) {
-  return prefix / "lib" / otherHostName(target) / (isStatic ? "libreamp.a" : "libreamp.so");
+                                     std::optional<bool> isStatic) {
+  const char* shared = target.isOSWindows() ? "reamp.lib" : "libreamp.so";
+  return prefix / "lib" / otherHostName(target) /
+         (isStatic.value_or(target.isOSWindows()) ? "libreamp.a" : shared);
 }
 
-void respellTarget(std::vector<std::string>& arguments) {
-  auto respelt = [](llvm::StringRef triple) {
-    std::string host = otherHostName(llvm::Triple(llvm::Triple::normalize(triple)));
+llvm::Triple respellTarget(std::vector<std::string>& arguments) {
+  llvm::Triple target(llvm::sys::getDefaultTargetTriple());
+  auto respelt = [&](llvm::StringRef triple) {
+    target = llvm::Triple(llvm::Triple::normalize(triple));
+    std::string host = otherHostName(target);
     return hasRuntime(host) ? host : triple.str();
   };
   for (size_t i = 0; i < arguments.size(); ++i) {
@@ -55,6 +64,14 @@ void respellTarget(std::vector<std::string>& arguments) {
     else if (i > 0 && arguments[i - 1] == "-target")
       arguments[i] = respelt(argument);
   }
+  return target;
+}
+
+std::vector<const char*> optionsFor(const llvm::Triple& target) {
+  if (!target.isOSWindows())
+    return {};
+  // MinGW's libstdc++ was built with emulated thread variables. The program needs no DLL but Windows' own.
+  return {"-femulated-tls", "-fuse-ld=lld", "-pthread", "-static-libstdc++", "-static-libgcc"};
 }
 
 std::string missingRuntimeNote(const std::filesystem::path& library, const llvm::Triple& target,
@@ -74,12 +91,18 @@ std::string missingRuntimeNote(const std::filesystem::path& library, const llvm:
   return fact + "; Reamp has no runtime for " + host;
 }
 
-void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library) {
+void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library,
+                 const llvm::Triple& target) {
   std::string folder = library.parent_path();
+  if (target.isOSWindows()) {
+    std::ranges::replace(linkerArguments, std::string("-lpthread"), "-l:libpthread.a");
+    return addLibraries(linkerArguments, {"-L" + folder, library}, target);
+  }
   addLibraries(linkerArguments,
                library.extension() == ".a"
                    ? std::vector<std::string>{"-L" + folder, library, "-ldl", "-lpthread"}
-                   : std::vector<std::string>{"-L" + folder, "-Bdynamic", library, "-rpath", folder});
+                   : std::vector<std::string>{"-L" + folder, "-Bdynamic", library, "-rpath", folder},
+               target);
 }
 
 void linkStandIns(std::vector<std::string>& linkerArguments, const std::filesystem::path& prefix,
@@ -93,7 +116,7 @@ void linkStandIns(std::vector<std::string>& linkerArguments, const std::filesyst
   if (otherHostName(target).empty() && !llvm::is_contained(linkerArguments, "-static") &&
       std::filesystem::exists(REAMP_TBB_LIBRARY))
     added.insert(added.end(), {"-Bdynamic", REAMP_TBB_LIBRARY});
-  addLibraries(linkerArguments, added);
+  addLibraries(linkerArguments, added, target);
 }
 
 } // namespace reamp::compiler

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,12 +12,16 @@ class Triple;
 
 namespace reamp::compiler {
 
-/// <prefix>/lib, or <prefix>/lib/<triple> for another host than this one.
+/// <prefix>/lib, or <prefix>/lib/<triple> for another host than this one. Only for Windows is the static one
+/// usual.
 std::filesystem::path runtimeLibrary(const std::filesystem::path& prefix, const llvm::Triple& target,
-                                     bool isStatic);
+                                     std::optional<bool> isStatic);
 
-/// Clang finds Debian's cross linker and libraries under one spelling of a triple only.
-void respellTarget(std::vector<std::string>& arguments);
+/// Clang finds Debian's cross linker and libraries under one spelling of a triple only. Returns the target.
+llvm::Triple respellTarget(std::vector<std::string>& arguments);
+
+/// What Clang needs to make a working program for it.
+std::vector<const char*> optionsFor(const llvm::Triple& target);
 
 /// What to do about a failed build, if `library` is missing and that may be the cause. Otherwise empty.
 /// Without another host's runtime its C++ library is usually missing too, so that the compilation fails.
@@ -24,7 +29,8 @@ std::string missingRuntimeNote(const std::filesystem::path& library, const llvm:
                                bool linkFailed);
 
 /// A program that does not use the runtime gets no dependency on it.
-void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library);
+void linkRuntime(std::vector<std::string>& linkerArguments, const std::filesystem::path& library,
+                 const llvm::Triple& target);
 
 /// The same for the functions behind compat/, and for oneTBB.
 void linkStandIns(std::vector<std::string>& linkerArguments, const std::filesystem::path& prefix,

@@ -11,6 +11,7 @@
 #include "compiler/pipeline/stage_log.h"
 #include "compiler/structure/warps.h"
 #include "compiler/targets/cpu/cpu_target.h"
+#include "compiler/targets/cpu/own_fma.h"
 #include "compiler/targets/ptx/ptx_target.h"
 #include "compiler/targets/shader/shader_target.h"
 #include "image/launch_abi.h"
@@ -56,12 +57,16 @@ public:
     if (isWanted(image::Target::Checked))
       addCheckedCode({device, source_, math, options_.fuseMultiplyAdd, options_.keepsDebugInfo,
                       symbolStem(image_) + "." + std::to_string(number) + ".checked"});
+    if (built_.module->getTargetTriple().isOSWindows())
+      replaceLibraryFma(*built_.module);
     defineDescriptor(*built_.module, source_.symbol, image_, nativeCode_);
   }
 
 private:
   bool isWanted(image::Target target) const {
-    return options_.targets.empty() || is_contained(options_.targets, target);
+    if (options_.targets.empty())
+      return target != image::Target::Dxbc || built_.module->getTargetTriple().isOSWindows();
+    return is_contained(options_.targets, target);
   }
 
   void addCpuCode(const KernelForm& variant, const CpuLevel& level, size_t number) {
@@ -93,7 +98,8 @@ private:
   }
 
   void addGpuCode(const Module& device, MathLibrary& math) {
-    SmallVector<image::Target, 3> targets{image::Target::Ptx, image::Target::OpenCl, image::Target::SpirV};
+    SmallVector<image::Target> targets{image::Target::Ptx, image::Target::OpenCl, image::Target::SpirV,
+                                       image::Target::Dxbc};
     erase_if(targets, [&](image::Target target) { return !isWanted(target); });
     if (targets.empty())
       return;

@@ -1,5 +1,6 @@
 #include "runtime/api/boundary.h"
 
+#include "os/os.h"
 #include "runtime/devices/drivers.h"
 #include "runtime/support/per_thread.h"
 
@@ -11,6 +12,7 @@ struct LastError {
 };
 
 thread_local const char* lastError = "";
+thread_local int32_t lastRemovalReason = 0;
 
 reamp_status record(reamp_status status, const char* message) noexcept {
   try {
@@ -26,7 +28,7 @@ reamp_status record(reamp_status status, const char* message) noexcept {
 Registry& registry() {
   static auto* instance = [] {
     trace::start();
-    return new Registry(builtInDrivers(), hasGpuNode);
+    return new Registry(builtInDrivers(), os::mayHaveGpu);
   }();
   return *instance;
 }
@@ -39,6 +41,7 @@ reamp_status recordFailure() noexcept {
   try {
     throw;
   } catch (const Error& error) {
+    lastRemovalReason = error.removalReason();
     return record(error.status(), error.what());
   } catch (const std::bad_alloc&) {
     return record(REAMP_OUT_OF_MEMORY, "out of host memory");
@@ -55,6 +58,10 @@ using namespace reamp::runtime;
 
 const char* reamp_last_error() {
   return lastError;
+}
+
+int32_t reamp_last_removal_reason() {
+  return lastRemovalReason;
 }
 
 uint32_t reamp_api_version() {

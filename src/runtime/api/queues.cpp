@@ -9,9 +9,9 @@ reamp_status createQueue(reamp_device* device, reamp_queuing_mode mode, bool isT
                          reamp_queue** queue) {
   return guarded([&] {
     reamp_queue*& result = required(queue, "queue");
-    if (mode != REAMP_QUEUING_IMMEDIATE && mode != REAMP_QUEUING_AUTOMATIC)
-      fail(REAMP_INVALID_ARGUMENT, static_cast<int>(mode), " is not a queuing_mode");
-    result = new Queue(required<Accelerator>(device, "device"), mode, isTimeoutDisabled);
+    auto& accelerator = required<Accelerator>(device, "device");
+    result = accelerator.createQueue(accelerator.device().connect(isTimeoutDisabled), mode, isTimeoutDisabled)
+                 .release();
   });
 }
 
@@ -43,7 +43,7 @@ void reamp_queue_release(reamp_queue* queue) {
 }
 
 reamp_device* reamp_queue_device(const reamp_queue* queue) {
-  return ask<const Queue>(queue, "queue", [](auto& own) { return &own.accelerator(); });
+  return ask<const Queue>(queue, "queue", [](auto& own) { return &own.accelerator().listed(); });
 }
 
 reamp_queuing_mode reamp_queue_mode(const reamp_queue* queue) {
@@ -55,15 +55,15 @@ int reamp_queue_is_timeout_disabled(const reamp_queue* queue) {
 }
 
 reamp_status reamp_queue_lock(reamp_queue* queue) {
-  return guarded([&] { required<Queue>(queue, "queue").accessLock().lock(); });
+  return guarded([&] { required<Queue>(queue, "queue").lock(); });
 }
 
 int reamp_queue_try_lock(reamp_queue* queue) {
-  return ask<Queue>(queue, "queue", [](auto& own) { return own.accessLock().tryLock(); });
+  return ask<Queue>(queue, "queue", &Queue::tryLock);
 }
 
 reamp_status reamp_queue_unlock(reamp_queue* queue) {
-  return guarded([&] { required<Queue>(queue, "queue").accessLock().unlock(); });
+  return guarded([&] { required<Queue>(queue, "queue").unlock(); });
 }
 
 reamp_status reamp_queue_flush(reamp_queue* queue) {

@@ -18,6 +18,19 @@ reamp_status update(reamp_view_ref ref, void (Source::*change)(const Layout&)) {
   });
 }
 
+View pulled(reamp_view_ref ref) {
+  View view(ref);
+  if (Twin* twin = view.source.twin())
+    twin->pull();
+  return view;
+}
+
+Fences pushed(reamp_view_ref ref, Fences fences) {
+  if (Twin* twin = sourceOf(ref).twin())
+    twin->push();
+  return fences;
+}
+
 } // namespace
 
 reamp_status reamp_view_access_host(reamp_view_ref view, int writes) {
@@ -49,16 +62,18 @@ reamp_status reamp_view_discard(reamp_view_ref view) {
 }
 
 reamp_status reamp_copy(reamp_view_ref from, reamp_view_ref to, reamp_event** event) {
-  return perform(trace::Cause::Copy, event,
-                 [&](Completion completion) { return copy(View(from), View(to), completion); });
+  return perform(trace::Cause::Copy, event, [&](Completion completion) {
+    return pushed(to, copy(pulled(from), pulled(to), completion));
+  });
 }
 
 reamp_status reamp_copy_from_host(const void* from, uint64_t count, reamp_view_ref to, reamp_event** event) {
-  return perform(trace::Cause::Copy, event,
-                 [&](Completion completion) { return copyFromHost(from, count, View(to), completion); });
+  return perform(trace::Cause::Copy, event, [&](Completion completion) {
+    return pushed(to, copyFromHost(from, count, pulled(to), completion));
+  });
 }
 
 reamp_status reamp_copy_to_host(reamp_view_ref from, void* to, reamp_event** event) {
   return perform(trace::Cause::Copy, event,
-                 [&](Completion completion) { return copyToHost(View(from), to, completion); });
+                 [&](Completion completion) { return copyToHost(pulled(from), to, completion); });
 }

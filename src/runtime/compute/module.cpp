@@ -1,41 +1,26 @@
 #include "runtime/compute/module.h"
 
 #include "image/module_file.h"
+#include "os/os.h"
 #include "runtime/support/error.h"
 
 #include <cstring>
-#include <dlfcn.h>
 #include <map>
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace reamp::runtime::compute {
 namespace {
 
 constexpr size_t kLargestModule = size_t{1} << 30;
 
-// The file stays open, since the loader knows a library by its path.
-void* openLibrary(std::string_view bytes, const std::string& origin) {
-  const int file = memfd_create("reamp-module", MFD_CLOEXEC);
-  for (ssize_t written = 0;
-       file >= 0 && !bytes.empty() && (written = write(file, bytes.data(), bytes.size())) > 0;)
-    bytes.remove_prefix(written);
-  void* library = bytes.empty()
-                      ? dlopen(concat("/proc/", getpid(), "/fd/", file).c_str(), RTLD_NOW | RTLD_LOCAL)
-                      : nullptr;
-  if (library)
-    return library;
-  const std::string reason =
-      bytes.empty() ? concat(dlerror(), "; was it compiled for another processor?") : std::strerror(errno);
-  close(file);
-  fail(REAMP_FAILED, "cannot load ", origin, ": ", reason);
-}
-
 } // namespace
 
 Module::Module(std::string_view library, const std::string& origin) {
-  const auto* const* kernel = static_cast<const reamp_kernel* const*>(
-      dlsym(openLibrary(library, origin), image::kModuleKernelsSymbol));
+  const os::Library loaded = os::openLibraryInMemory(library);
+  if (!loaded.handle)
+    fail(REAMP_FAILED, "cannot load ", origin, ": ", loaded.problem,
+         "; was it compiled for another processor or system?");
+  const auto* const* kernel =
+      static_cast<const reamp_kernel* const*>(loaded.find(image::kModuleKernelsSymbol));
   if (!kernel)
     fail(REAMP_INVALID_ARGUMENT, "cannot load ", origin, ": it has no kernels");
   for (; *kernel; ++kernel)
@@ -57,7 +42,7 @@ Module& Module::load(std::string_view bytes, const std::string& origin) {
 }
 
 Module& Module::loadFile(const std::string& path) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(os::openForReading(path), std::fclose);
   std::string bytes;
   for (char block[BUFSIZ];
        file && !std::feof(file.get()) && !std::ferror(file.get()) && bytes.size() < kLargestModule;)

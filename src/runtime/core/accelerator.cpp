@@ -1,16 +1,11 @@
 #include "runtime/core/accelerator.h"
 
+#include "os/os.h"
 #include "runtime/device/host_device.h"
 #include "runtime/support/error.h"
 
-#include <unistd.h>
-
 namespace reamp::runtime {
 namespace {
-
-uint64_t physicalMemory() {
-  return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-}
 
 std::unique_ptr<Device> makeHostMemory() {
   DeviceInfo info;
@@ -26,11 +21,14 @@ std::unique_ptr<Device> makeHostMemory() {
 
 } // namespace
 
-Accelerator::Accelerator(std::unique_ptr<Device> device, bool posesAsGpu)
-    : device_(std::move(device)), memory_(*device_, BufferPool::Kind::Device),
-      stagingMemory_(*device_, BufferPool::Kind::Staging) {
+Accelerator::Accelerator(Device& device, Accelerator* listed)
+    : device_(device), listed_(listed), memory_(device, BufferPool::Kind::Device),
+      stagingMemory_(device, BufferPool::Kind::Staging) {}
+
+Accelerator::Accelerator(std::unique_ptr<Device> device, bool posesAsGpu) : Accelerator(*device, this) {
+  owned_ = std::move(device);
   const DeviceInfo& own = info();
-  uint64_t memory = posesAsGpu && own.dedicatedMemory == 0 ? physicalMemory() : own.dedicatedMemory;
+  uint64_t memory = posesAsGpu && own.dedicatedMemory == 0 ? os::physicalMemory() : own.dedicatedMemory;
   publicInfo_.path = own.path.c_str();
   publicInfo_.amp_path = (own.ampPath.empty() || posesAsGpu ? own.path : own.ampPath).c_str();
   publicInfo_.description = own.description.c_str();
@@ -47,6 +45,19 @@ Accelerator::Accelerator(std::unique_ptr<Device> device, bool posesAsGpu)
 Accelerator& Accelerator::host() {
   static auto* instance = new Accelerator(makeHostMemory());
   return *instance;
+}
+
+std::unique_ptr<Queue> Accelerator::createQueue(Device::Lease lease, reamp_queuing_mode mode,
+                                                bool isTimeoutDisabled) {
+  if (mode != REAMP_QUEUING_IMMEDIATE && mode != REAMP_QUEUING_AUTOMATIC)
+    fail(REAMP_INVALID_ARGUMENT, static_cast<int>(mode), " is not a queuing_mode");
+  if (lease.device == &device_)
+    return std::make_unique<Queue>(*this, mode, isTimeoutDisabled);
+  std::lock_guard lock(mutex_);
+  Accelerator*& sibling = siblings_[lease.device];
+  if (!sibling)
+    sibling = new Accelerator(*lease.device, this);
+  return std::make_unique<Queue>(*sibling, mode, isTimeoutDisabled, std::move(lease.hold));
 }
 
 reamp_access Accelerator::defaultCpuAccess() const {

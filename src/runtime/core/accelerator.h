@@ -15,8 +15,13 @@ public:
   /// AMP's `cpu` accelerator, which stands for host memory and runs no kernels.
   static Accelerator& host();
 
-  Device& device() const { return *device_; }
-  const DeviceInfo& info() const { return device_->info(); }
+  /// The one that programs see, of which this may be a sibling.
+  Accelerator& listed() const { return *listed_; }
+  /// For the listed one. The queue belongs to the lease's device.
+  std::unique_ptr<Queue> createQueue(Device::Lease lease, reamp_queuing_mode mode, bool isTimeoutDisabled);
+
+  Device& device() const { return device_; }
+  const DeviceInfo& info() const { return device_.info(); }
   const reamp_device_info& publicInfo() const { return publicInfo_; }
   bool runsKernels() const { return !info().targets.empty(); }
 
@@ -33,14 +38,20 @@ public:
   void reset();
 
 private:
+  Accelerator(Device& device, Accelerator* listed);
+
   void checkCpuAccess(reamp_access access) const;
 
-  std::unique_ptr<Device> device_;
+  std::unique_ptr<Device> owned_; ///< Null for a sibling.
+  Device& device_;
+  Accelerator* listed_;
   reamp_device_info publicInfo_{};
   Queue defaultQueue_{*this, REAMP_QUEUING_AUTOMATIC};
   BufferPool memory_;
   BufferPool stagingMemory_;
   std::atomic<reamp_access> fixedCpuAccess_{REAMP_ACCESS_AUTO};
+  ForkSafeMutex& mutex_ = ForkSafeMutex::create();
+  std::map<Device*, Accelerator*> siblings_;
 };
 
 } // namespace reamp::runtime

@@ -50,8 +50,13 @@ ArgumentBlock::ArgumentBlock(const image::KernelImage& image, std::span<const ch
       bindPointer(image, i, captures[i]);
     else
       bind(image, i, captures[i]);
-    for (uint32_t other = captures[i].firstAlias; other < i; ++other)
-      if (captures[other].source == captures[i].source && captures[other].isUsed && captures[i].isUsed &&
+    const void* shared = buffers_[i] ? buffers_[i]->sharedIdentity : nullptr;
+    auto isSameMemory = [&](uint32_t other) {
+      return captures[other].source == captures[i].source ||
+             (shared && buffers_[other] && buffers_[other]->sharedIdentity == shared);
+    };
+    for (uint32_t other = shared ? 0 : captures[i].firstAlias; other < i; ++other)
+      if (isSameMemory(other) && captures[other].isUsed && captures[i].isUsed &&
           (image.slots[other].written || image.slots[i].written))
         facts_ &= ~image::DistinctSlots;
   }

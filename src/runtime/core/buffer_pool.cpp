@@ -14,23 +14,28 @@ constexpr uint64_t kStagingLimit = uint64_t{256} << 20;
 // The C library is quick to allocate anything smaller.
 constexpr uint64_t kLeastKeptOnHost = uint64_t{128} << 10;
 
+} // namespace
+
 // Eight sizes for each power of two, so that similar requests share blocks and little is wasted.
-uint64_t capacityFor(uint64_t size) {
+uint64_t BufferPool::capacityFor(uint64_t size) const {
+  if (holdsSharedBuffers())
+    return size;
   uint64_t step = std::clamp(std::bit_floor(size) / 8, kLeastCapacity, kCoarsestStep);
   return (size + step - 1) / step * step;
 }
 
-void destroy(BufferPool::Block block) noexcept {
+void BufferPool::destroy(Block block) const noexcept {
   try {
-    block.uses.awaitOnHost(Access::Write);
+    if (!holdsSharedBuffers())
+      block.uses.awaitOnHost(Access::Write);
   } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): a lost device runs nothing any more.
   }
 }
 
-} // namespace
-
 BufferPool::BufferPool(Device& device, Kind kind)
-    : device_(device), kind_(kind), limit_(kind == Kind::Staging ? kStagingLimit : device.info().poolLimit) {}
+    : device_(device), kind_(kind),
+      limit_(kind == Kind::Staging && device.info().poolLimit != 0 ? kStagingLimit
+                                                                   : device.info().poolLimit) {}
 
 BufferPool::Block BufferPool::take(uint64_t size) {
   uint64_t capacity = capacityFor(size);
@@ -60,7 +65,8 @@ BufferPool::Block BufferPool::allocate(uint64_t capacity) {
 }
 
 bool BufferPool::isWorthKeeping(const Block& block) const {
-  return block.capacity <= limit_ && block.capacity == capacityFor(block.capacity) &&
+  return !block.buffer->sharedIdentity && block.capacity <= limit_ &&
+         block.capacity == capacityFor(block.capacity) &&
          (!device_.info().isSynchronous || block.capacity >= kLeastKeptOnHost);
 }
 

@@ -30,7 +30,10 @@ public:
 
 private:
   Block allocate(uint64_t capacity);
+  uint64_t capacityFor(uint64_t size) const;
   bool isWorthKeeping(const Block& block) const;
+  void destroy(Block block) const noexcept;
+  bool holdsSharedBuffers() const { return kind_ == Kind::Device && device_.info().sharesBuffers; }
 
   Device& device_;
   Kind kind_;

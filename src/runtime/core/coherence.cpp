@@ -22,7 +22,7 @@ Replica* Source::currentReplica(const Layout& layout, Place preferred) {
   auto isValid = [&](const Replica& replica) {
     return replica.valid.covers(layout.begin, layout.end) || (layout.region() - replica.valid).empty();
   };
-  if (Replica* replica = findReplica(preferred); replica && isValid(*replica))
+  if (Replica* replica = findReplica(isHomeShared_ ? home() : preferred); replica && isValid(*replica))
     return replica;
   if (auto replica = std::ranges::find_if(replicas_, isValid); replica != replicas_.end())
     return &*replica;
@@ -174,6 +174,14 @@ void Source::revokeStamps() {
   uint32_t next = hostStamp() + 2;
   // 1 would match a view that has never been stamped.
   __atomic_store_n(&head.host_stamp, next == 1 ? 3 : next, __ATOMIC_RELEASE);
+}
+
+Buffer& Source::shareHome() {
+  Replica& own = replicaAt(home());
+  fetch(Region(0, size_), own, homeQueue(), Completion::Now);
+  markWritten(Region(0, size_), own);
+  isHomeShared_ = true;
+  return *own.storage.buffer();
 }
 
 void Source::evacuate(Accelerator& accelerator) {

@@ -1,12 +1,12 @@
 #include "runtime/core/fast_variant.h"
 
+#include "os/os.h"
 #include "runtime/core/interior.h"
-#include "runtime/support/cpu_budget.h"
 #include "runtime/support/environment.h"
 #include "runtime/support/error.h"
+#include "runtime/support/thread_pool.h"
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace reamp::runtime {
 namespace {
@@ -37,7 +37,7 @@ uint64_t usableCacheBytes() {
   constexpr int64_t mostForCore = int64_t{8} << 20;
   constexpr int64_t least = int64_t{32} << 20;
   static const uint64_t bytes =
-      std::max(std::min<int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), mostForCore * usableThreads()), least);
+      std::max(std::min<int64_t>(os::lastCacheSize(), mostForCore * usableThreads()), least);
   return bytes;
 }
 

@@ -110,6 +110,16 @@ void choosePlaces(std::span<Capture> captures, Accelerator& accelerator) {
   }
 }
 
+void forEachTwin(std::span<const Capture> captures, bool Capture::* isConcerned, void (Twin::*action)()) {
+  for (size_t i = 0; i < captures.size(); ++i) {
+    Twin* twin = captures[i].source->twin();
+    if (twin && captures[i].firstAlias == i && std::ranges::any_of(captures, [&](const Capture& alias) {
+          return alias.firstAlias == i && alias.*isConcerned;
+        })) [[unlikely]]
+      (twin->*action)();
+  }
+}
+
 } // namespace
 
 void launch(const LaunchRequest& request) {
@@ -141,7 +151,9 @@ void launch(const LaunchRequest& request) {
 
   Queue& queue = chooseQueue(request, kernel, captures);
   choosePlaces(captures, queue.accelerator());
+  forEachTwin(captures, &Capture::isUsed, &Twin::pull);
   submit({kernel, queue, request.closure, request.domain, captures});
+  forEachTwin(captures, &Capture::writes, &Twin::push);
   if (log) [[unlikely]]
     log->deliver(image, request.domain, request.closure.data());
 }

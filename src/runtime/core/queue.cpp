@@ -13,6 +13,25 @@ const DeviceInfo& Queue::device() const {
   return accelerator_.info();
 }
 
+void Queue::lock() {
+  accessLock_.lock();
+  accelerator_.device().exclude(true);
+}
+
+bool Queue::tryLock() {
+  if (!accessLock_.tryLock())
+    return false;
+  if (accelerator_.device().exclude(false))
+    return true;
+  accessLock_.unlock();
+  return false;
+}
+
+void Queue::unlock() {
+  accessLock_.unlock();
+  accelerator_.device().readmit();
+}
+
 Stream& Queue::start() {
   std::unique_ptr<Stream> fresh = accelerator_.device().createStream();
   Stream* rival = nullptr;

@@ -15,14 +15,21 @@ class Accelerator;
 /// default view costs no driver context.
 class Queue final : public reamp_queue, public Counted<Queue> {
 public:
-  Queue(Accelerator& accelerator, reamp_queuing_mode mode, bool isTimeoutDisabled = false)
-      : accelerator_(accelerator), mode_(mode), isTimeoutDisabled_(isTimeoutDisabled) {}
+  Queue(Accelerator& accelerator, reamp_queuing_mode mode, bool isTimeoutDisabled = false,
+        std::shared_ptr<void> hold = nullptr)
+      : accelerator_(accelerator), mode_(mode), isTimeoutDisabled_(isTimeoutDisabled),
+        hold_(std::move(hold)) {}
   ~Queue();
 
   Accelerator& accelerator() const { return accelerator_; }
   reamp_queuing_mode mode() const { return mode_; }
   bool isTimeoutDisabled() const { return isTimeoutDisabled_; }
-  QueueLock& accessLock() { return accessLock_; }
+
+  /// d3d_access_lock.
+  const QueueLock& accessLock() const { return accessLock_; }
+  void lock();
+  bool tryLock();
+  void unlock();
 
   Stream& stream() {
     Stream* stream = stream_.load(std::memory_order_acquire);
@@ -55,6 +62,7 @@ private:
   Accelerator& accelerator_;
   reamp_queuing_mode mode_;
   bool isTimeoutDisabled_;
+  std::shared_ptr<void> hold_; ///< Of a Device::Lease.
   QueueLock accessLock_;
   std::atomic<Stream*> stream_{nullptr};
 };

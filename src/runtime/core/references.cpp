@@ -3,19 +3,21 @@
 //
 // A thread changes its loan and then checks that it is still open; the closer closes it and then reads the
 // count. With a barrier between each pair, at least one of them sees the other. The closer supplies both
-// barriers through membarrier(2).
+// barriers through the operating system.
 #include "runtime/core/references.h"
 
+#include "os/os.h"
 #include "runtime/support/fork.h"
 #include "runtime/support/per_thread.h"
 
 #include <algorithm>
 #include <array>
-#include <linux/membarrier.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 #include <utility>
 #include <vector>
+
+#ifdef _WIN32
+extern __thread reamp_loan* reamp_thread_loans;
+#endif
 
 namespace reamp::runtime {
 namespace {
@@ -27,17 +29,13 @@ constexpr uint64_t kLent = 1;
 constexpr uint32_t kSlots = 256;
 reamp_loan noLoans[kSlots];
 
-bool membarrier(int command) {
-  return syscall(SYS_membarrier, command, 0, 0) == 0;
-}
-
 struct ThreadLoans;
 
 struct Lender {
   ForkSafeMutex& mutex = ForkSafeMutex::create();
   std::vector<ThreadLoans*> threads;
   std::array<bool, kSlots> isTaken{true};
-  std::atomic<uint32_t> freeSlots{membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) ? kSlots - 1 : 0};
+  std::atomic<uint32_t> freeSlots{os::prepareFencingAllThreads() ? kSlots - 1 : 0};
 };
 
 Lender& lender() {
@@ -86,7 +84,7 @@ void closeLoans(reamp_source& source) {
     involvesOthers |= thread->loans.data() != reamp_thread_loans;
   }
   if (involvesOthers)
-    membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+    os::fenceAllThreads();
 
   uint64_t total = 0;
   for (ThreadLoans* thread : lender().threads)
@@ -156,5 +154,11 @@ reamp_source* settleLoan(reamp_loan& loan) noexcept {
 }
 
 } // namespace reamp::runtime
+
+#ifdef _WIN32
+reamp_loan* reamp_get_thread_loans() {
+  return reamp_thread_loans;
+}
+#endif
 
 __thread reamp_loan* reamp_thread_loans = reamp::runtime::noLoans; // NOLINT(readability-identifier-naming)

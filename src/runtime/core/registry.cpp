@@ -23,9 +23,24 @@ void appendOnce(std::vector<Accelerator*>& list, Accelerator* accelerator) {
 } // namespace
 
 Registry::Registry(std::vector<Driver> drivers, std::function<bool()> hasGpu)
-    : entries_(drivers.size()), hasGpu_(std::move(hasGpu)), asGpu_(environmentList(kAsGpuVariable, ',')) {
-  for (size_t i = 0; i < drivers.size(); ++i)
-    entries_[i].driver = std::move(drivers[i]);
+    : hasGpu_(std::move(hasGpu)), asGpu_(environmentList(kAsGpuVariable, ',')) {
+  for (Driver& driver : drivers)
+    entries_.emplace_back().driver = std::move(driver);
+}
+
+std::list<Registry::Entry>::iterator Registry::entryOf(const std::string& driver) {
+  return std::ranges::find(entries_, driver, [](const Entry& entry) { return entry.driver.name; });
+}
+
+void Registry::prefer(const std::string& driver) {
+  std::lock_guard lock(mutex_);
+  entries_.splice(entries_.begin(), entries_, entryOf(driver));
+  hasPreference_ = true;
+}
+
+std::vector<Accelerator*> Registry::devicesOf(const std::string& driver) {
+  std::lock_guard lock(mutex_);
+  return openOrFail(*entryOf(driver));
 }
 
 const std::vector<Accelerator*>& Registry::open(Entry& entry) {
@@ -127,6 +142,8 @@ Accelerator& Registry::currentDefault() {
     return **std::ranges::max_element(gpus, {}, [](Accelerator* gpu) {
       return std::tuple(!gpu->info().isIntegrated, gpu->info().dedicatedMemory, !gpu->info().hasDisplay);
     });
+  if (hasPreference_ && !open(entries_.front()).empty())
+    return *entries_.front().accelerators.front();
   auto firstForCpus =
       std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.driver.isForGpus; });
   return *openOrFail(*firstForCpus).front();

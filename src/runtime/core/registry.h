@@ -13,6 +13,11 @@ public:
   std::vector<Accelerator*> list(reamp_listing listing);
   std::vector<reamp_driver_problem> problems();
 
+  /// Puts a GPU driver first, and lets its emulator be the default where there is no GPU.
+  void prefer(const std::string& driver);
+  /// Throws if it has none.
+  std::vector<Accelerator*> devicesOf(const std::string& driver);
+
   Accelerator& find(const std::string& path);
   bool setDefault(const std::string& path);
 
@@ -41,6 +46,7 @@ private:
   Accelerator& fixDefault();
 
   // These need the lock.
+  std::list<Entry>::iterator entryOf(const std::string& driver);
   const std::vector<Accelerator*>& open(Entry& entry);
   const std::vector<Accelerator*>& openOrFail(Entry& entry);
   std::vector<Accelerator*> everything();
@@ -50,7 +56,8 @@ private:
   Accelerator& currentDefault();
 
   ForkSafeMutex& mutex_ = ForkSafeMutex::create();
-  std::vector<Entry> entries_;
+  std::list<Entry> entries_;
+  bool hasPreference_ = false;
   std::function<bool()> hasGpu_;
   std::vector<std::string> asGpu_;
   std::atomic<Accelerator*> fixedDefault_{nullptr};

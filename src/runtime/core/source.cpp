@@ -72,6 +72,17 @@ std::unique_ptr<Source> Source::staging(Queue& queue, Queue& associated, uint64_
   return source;
 }
 
+std::unique_ptr<Source> Source::overBuffer(Queue& queue, uint64_t size, std::unique_ptr<Buffer> buffer) {
+  std::unique_ptr<Source> source = homeless(size);
+  source->homeQueue_ = Ref(queue);
+  source->cpuAccess_ = REAMP_ACCESS_NONE;
+  Replica& home = source->replicas_.emplace_front();
+  home.place = source->home();
+  home.storage.adopt(queue.accelerator(), std::move(buffer));
+  home.valid = {0, size};
+  return source;
+}
+
 DataHistory& Source::history() {
   if (!history_)
     history_ = std::make_unique<DataHistory>(id_, programMemory());

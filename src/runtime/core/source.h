@@ -23,6 +23,17 @@ struct Replica {
   Region valid;
 };
 
+/// An object of another API that stands for the same data as a source. Neither call may hold the source.
+class Twin {
+public:
+  virtual ~Twin() = default;
+
+  /// Before each launch or copy that uses the source.
+  virtual void pull() = 0;
+  /// After each that changes it.
+  virtual void push() = 0;
+};
+
 /// The data behind an array or a family of views, and the state that keeps its replicas coherent.
 ///
 /// Every byte is valid in at least one replica, or else is discarded. A discarded byte is never moved, but
@@ -33,6 +44,7 @@ public:
   static std::unique_ptr<Source> homeless(uint64_t size);
   static std::unique_ptr<Source> array(Queue& queue, uint64_t size, reamp_access cpuAccess);
   static std::unique_ptr<Source> staging(Queue& queue, Queue& associated, uint64_t size);
+  static std::unique_ptr<Source> overBuffer(Queue& queue, uint64_t size, std::unique_ptr<Buffer> buffer);
 
   /// Removes a reference. The last one writes back to the program's memory, and destroys the source.
   void release() noexcept;
@@ -52,6 +64,8 @@ public:
     isTexture_ = true;
     allowsReadWrite_ = allowsReadWrite;
   }
+  void setTwin(std::unique_ptr<Twin> twin) { twin_ = std::move(twin); }
+  Twin* twin() const { return twin_.get(); }
   bool isTexture() const { return isTexture_; }
   /// Whether a kernel may both read and write through one capture.
   bool allowsReadWrite() const { return allowsReadWrite_; }
@@ -101,6 +115,10 @@ public:
   /// Notes that the host wrote through the array itself, which makes its host replica a part of its home.
   void noteDirectHostWrite() { wasWrittenDirectly_ = true; }
 
+  /// For an array on a GPU that the program is about to use through another API: makes its buffer the only
+  /// current replica, and from now on the one that copies read.
+  Buffer& shareHome();
+
   /// Moves what only `accelerator` has into the runtime's own host memory.
   void evacuate(Accelerator& accelerator);
 
@@ -133,6 +151,8 @@ private:
   bool isStampInUse_ = false;
   bool wasWrittenDirectly_ = false;
   bool isWatched_ = false;
+  bool isHomeShared_ = false;
+  std::unique_ptr<Twin> twin_;
 };
 
 struct ReleaseSource {

@@ -24,6 +24,12 @@ void Storage::allocateStaging(Accelerator& owner, uint64_t size) {
   take(owner, owner.stagingMemory(), size);
 }
 
+void Storage::adopt(Accelerator& owner, std::unique_ptr<Buffer> buffer) {
+  block_.buffer = std::move(buffer);
+  pool_ = &owner.memory();
+  owner_ = &owner;
+}
+
 void Storage::take(Accelerator& owner, BufferPool& pool, uint64_t size) {
   block_ = pool.take(size);
   pool_ = &pool;

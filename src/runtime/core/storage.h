@@ -16,6 +16,7 @@ public:
   void wrap(const void* data) { host_ = static_cast<char*>(const_cast<void*>(data)); }
   void allocate(Accelerator& owner, uint64_t size);
   void allocateStaging(Accelerator& owner, uint64_t size);
+  void adopt(Accelerator& owner, std::unique_ptr<Buffer> buffer);
 
   bool exists() const { return host_ || block_.buffer; }
   /// Null unless the host can use the memory directly.

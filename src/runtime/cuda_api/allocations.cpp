@@ -1,6 +1,6 @@
 #include "runtime/cuda_api/allocations.h"
 
-#include <sys/mman.h>
+#include "os/os.h"
 
 namespace reamp::runtime::cuda_api {
 namespace {
@@ -27,8 +27,8 @@ Allocation::Allocation(Gpu& gpu, Kind kind, uint64_t size, void* host)
   address_ = source_->replicaAt(source_->home()).storage.address();
   if (address_ != 0)
     return;
-  void* pages = mmap(nullptr, source_->size(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED)
+  void* pages = os::allocatePages(source_->size(), os::Pages::Inaccessible);
+  if (!pages)
     fail(REAMP_OUT_OF_MEMORY, "cannot find addresses for ", size, " bytes");
   address_ = addressOf(pages);
   isAddressReserved_ = true;
@@ -36,7 +36,7 @@ Allocation::Allocation(Gpu& gpu, Kind kind, uint64_t size, void* host)
 
 Allocation::~Allocation() {
   if (isAddressReserved_)
-    munmap(pointer(), source_->size());
+    os::freePages(pointer(), source_->size());
 }
 
 Pointee Allocation::pointee(uint64_t address, const Gpu& user, bool usesAddresses) const {

@@ -1,9 +1,9 @@
 #include "runtime/cuda_api/gpu.h"
 
-#include "runtime/support/cpu_budget.h"
+#include "os/os.h"
+#include "runtime/support/thread_pool.h"
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace reamp::runtime::cuda_api {
 namespace {
@@ -89,7 +89,7 @@ int Gpu::attribute(cudaDeviceAttr which) const {
 
 uint64_t Gpu::totalMemory() const {
   const uint64_t own = accelerator_.info().dedicatedMemory;
-  return own != 0 ? own : static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  return own != 0 ? own : os::physicalMemory();
 }
 
 void Gpu::fail(const Error& error) {

@@ -48,6 +48,9 @@ struct DeviceInfo {
   /// Its kernels can use its staging memory, at the host's addresses.
   bool reachesStaging = false;
   bool hasFill = false;
+  /// The program may see its buffers, so each has just the size asked for. The driver itself keeps a buffer
+  /// until its commands have finished.
+  bool sharesBuffers = false;
 };
 
 /// As CUDA promises.
@@ -66,6 +69,8 @@ public:
   uint64_t address = 0;
   /// Set if the core may use the memory directly: for staging buffers, and on `simd`.
   char* host = nullptr;
+  /// Set once the program can reach the memory through another API. Equal for buffers that are one memory.
+  const void* sharedIdentity = nullptr;
 };
 
 /// A point in a stream. It is reached without any further call.
@@ -178,6 +183,19 @@ public:
   /// An NVIDIA GPU's answer to cudaDeviceGetAttribute.
   virtual std::optional<int> cudaAttribute(int /*number*/) const { return std::nullopt; }
   virtual std::optional<uint64_t> unusedMemory() { return std::nullopt; }
+
+  /// This device, or a sibling: the same GPU with a context and memory of its own. The object lasts as long
+  /// as the process, but has that context only while `hold` or one of its buffers exists.
+  struct Lease {
+    Device* device = nullptr;
+    std::shared_ptr<void> hold;
+  };
+  /// For a new queue.
+  virtual Lease connect(bool /*isTimeoutDisabled*/) { return {this, nullptr}; }
+
+  /// For a context that the program may use too: keeps other threads out until as many calls of `readmit`.
+  virtual bool exclude(bool /*mayWait*/) { return true; }
+  virtual void readmit() {}
 
 private:
   DeviceInfo info_;

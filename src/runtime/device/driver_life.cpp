@@ -3,7 +3,6 @@
 #include "runtime/support/error.h"
 
 #include <cstdlib>
-#include <unistd.h>
 
 namespace reamp::runtime {
 namespace {
@@ -43,8 +42,8 @@ struct ExitHandlers {
 void DriverLife::check() const {
   if (!isAlive()) [[unlikely]]
     fail(REAMP_DEVICE_REMOVED, path_,
-         hasEnded_ ? " has shut down, since the program is ending"
-                   : " cannot be used in the child of a fork");
+         generation_ == forkGeneration() ? " has shut down, since the program is ending"
+                                         : " cannot be used in the child of a fork");
 }
 
 void DriverLife::endAtExit(std::function<void()> drain) {
@@ -54,7 +53,7 @@ void DriverLife::endAtExit(std::function<void()> drain) {
   }
   if (std::atexit(ExitHandlers::endNewest) != 0)
     throw std::bad_alloc();
-  if (gettid() == getpid()) [[maybe_unused]]
+  if (os::isFirstToEndAtExit()) [[maybe_unused]]
     static thread_local ExitHandlers onMainThread;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "os/os.h"
 #include "runtime/support/fork.h"
 
 #include <atomic>
@@ -15,7 +16,9 @@ class DriverLife {
 public:
   explicit DriverLife(std::string path) : path_(std::move(path)) {}
 
-  bool isAlive() const { return generation_ == forkGeneration() && !hasEnded_; }
+  bool isAlive() const {
+    return generation_ == forkGeneration() && !hasEnded_ && !os::hasEndedOtherThreads();
+  }
   /// Throws unless it is alive.
   void check() const;
 

@@ -1,35 +1,11 @@
 #include "runtime/device/host_device.h"
 
+#include "os/os.h"
 #include "runtime/support/error.h"
 #include "runtime/support/per_thread.h"
 
-#include <cstdlib>
-#include <sys/mman.h>
-
 namespace reamp::runtime {
 namespace {
-
-constexpr uint64_t kHugePage = uint64_t{2} << 20;
-
-class HostBuffer final : public Buffer {
-public:
-  explicit HostBuffer(uint64_t size) {
-    if (posix_memalign(&allocation_, kBufferAlignment, size) != 0)
-      fail(REAMP_OUT_OF_MEMORY, "cannot allocate ", size, " bytes of host memory");
-    host = static_cast<char*>(allocation_);
-    address = reinterpret_cast<uintptr_t>(host);
-    // Huge pages make the first touch several times cheaper.
-    uint64_t skipped = -address % kHugePage;
-    if (size >= skipped + 2 * kHugePage)
-      madvise(host + skipped, (size - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
-  HostBuffer(const HostBuffer&) = delete;
-  HostBuffer& operator=(const HostBuffer&) = delete;
-  ~HostBuffer() override { std::free(allocation_); }
-
-private:
-  void* allocation_ = nullptr;
-};
 
 class Scratch {
 public:
@@ -80,6 +56,17 @@ DeviceInfo withHostTraits(DeviceInfo info) {
 }
 
 } // namespace
+
+HostBuffer::HostBuffer(uint64_t size) {
+  host = static_cast<char*>(os::allocateAligned(size, kBufferAlignment));
+  if (!host)
+    fail(REAMP_OUT_OF_MEMORY, "cannot allocate ", size, " bytes of host memory");
+  address = reinterpret_cast<uintptr_t>(host);
+}
+
+HostBuffer::~HostBuffer() {
+  os::freeAligned(host);
+}
 
 NativeCode nativeCodeOf(const reamp_kernel& kernel, const image::KernelImage& image,
                         const image::Code& code) {

@@ -8,6 +8,14 @@
 
 namespace reamp::runtime {
 
+class HostBuffer final : public Buffer {
+public:
+  explicit HostBuffer(uint64_t size);
+  HostBuffer(const HostBuffer&) = delete;
+  HostBuffer& operator=(const HostBuffer&) = delete;
+  ~HostBuffer() override;
+};
+
 class HostProgram final : public Program {
 public:
   HostProgram(image::CpuEntry entry, const image::KernelImage& image, const image::Code& code)

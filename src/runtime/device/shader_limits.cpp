@@ -9,8 +9,10 @@ namespace {
 
 constexpr const char* kLimitsVariable = "REAMP_DEVICE_LIMITS";
 
-constexpr std::pair<image::Feature, const char*> kFeatureNames[] = {{image::Doubles, "double"},
-                                                                    {image::LongIntegers, "64-bit integers"}};
+constexpr std::pair<image::Feature, const char*> kFeatureNames[] = {
+    {image::Doubles, "double"},
+    {image::LongIntegers, "64-bit integers"},
+    {image::FullDoubles, "division, fma or integer conversion of double"}};
 
 bool lowerOne(ShaderLimits& limits, std::string_view name, uint64_t value) {
   if (name == "threads" && value > 0)

@@ -1,14 +1,15 @@
 #include "runtime/devices/drivers.h"
 
+#include "os/os.h"
 #include "runtime/devices/checked/checked_device.h"
 #include "runtime/devices/cuda/cuda_device.h"
+#include "runtime/devices/d3d11/adapters.h"
 #include "runtime/devices/opencl/opencl_device.h"
 #include "runtime/devices/simd/simd_device.h"
 #include "runtime/devices/vulkan/vulkan_device.h"
 #include "runtime/support/error.h"
 
 #include <algorithm>
-#include <glob.h>
 
 namespace reamp::runtime {
 namespace {
@@ -27,9 +28,10 @@ Driver loaderDriver(const char* name, const char* loader, Survey (*openDevices)(
     Survey survey = openDevices(loader);
     *omissions = std::move(survey.problems);
     if (survey.devices.empty())
-      fail(REAMP_UNSUPPORTED, !omissions->empty()   ? omissions->front()
-                              : libraries().empty() ? "no driver is installed"
-                                                    : "no installed driver found a device");
+      fail(REAMP_UNSUPPORTED, !omissions->empty() ? omissions->front()
+                              : libraries().empty() && !os::kIsWindows
+                                  ? "no driver is installed"
+                                  : "no installed driver found a device");
     return std::move(survey.devices);
   };
   driver.mayAddGpu = [=](std::span<const DeviceInfo* const> found) {
@@ -43,23 +45,17 @@ Driver loaderDriver(const char* name, const char* loader, Survey (*openDevices)(
 
 std::vector<Driver> builtInDrivers() {
   return {
-      {"cuda", "", true, [] { return cuda::openDevices("libcuda.so.1"); }},
-      loaderDriver("opencl", "libOpenCL.so.1", opencl::openDevices, openClLibraries),
-      loaderDriver("vulkan", "libvulkan.so.1", vulkan::openDevices, vulkanLibraries),
+      {"cuda", "", true, [] { return cuda::openDevices(os::kIsWindows ? "nvcuda.dll" : "libcuda.so.1"); }},
+#ifdef _WIN32
+      {"d3d11", "", true, d3d11::openDevices, [](auto) { return true; }},
+#endif
+      loaderDriver("opencl", os::kIsWindows ? "OpenCL.dll" : "libOpenCL.so.1", opencl::openDevices,
+                   openClLibraries),
+      loaderDriver("vulkan", os::kIsWindows ? "vulkan-1.dll" : "libvulkan.so.1", vulkan::openDevices,
+                   vulkanLibraries),
       {"simd", "direct3d\\warp", false, openSimd},
       {"checked", "direct3d\\ref", false, openChecked},
   };
-}
-
-bool hasGpuNode() {
-  static constexpr const char* kPatterns[] = {"/dev/nvidia*", "/dev/dri/renderD*", "/dev/kfd", "/dev/dxg"};
-  static const bool found = std::ranges::any_of(kPatterns, [](const char* pattern) {
-    glob_t matches{};
-    bool exists = glob(pattern, GLOB_NOSORT, nullptr, &matches) == 0;
-    globfree(&matches);
-    return exists;
-  });
-  return found;
 }
 
 } // namespace reamp::runtime

@@ -1,11 +1,11 @@
 #include "runtime/devices/installed_drivers.h"
 
+#include "os/os.h"
 #include "runtime/support/environment.h"
 #include "runtime/support/error.h"
 
 #include <algorithm>
 #include <cstdlib>
-#include <dlfcn.h>
 #include <fstream>
 
 namespace reamp::runtime {
@@ -29,7 +29,7 @@ constexpr std::pair<std::string_view, uint32_t> kVendorsByName[] = {
     {"gfxstream", kRedHat},     {"vulkan_asahi", kApple}};
 
 uint32_t vendorOfLibrary(const std::string& library) {
-  const std::string name = fs::path(library).filename();
+  const std::string name = fs::path(library).filename().string();
   for (auto [part, vendor] : kVendorsByName)
     if (name.find(part) != std::string::npos)
       return vendor;
@@ -60,6 +60,9 @@ std::vector<fs::path> filesIn(const fs::path& folder) {
 std::vector<std::string> librariesIn(const std::vector<std::string>& places, std::string_view extension,
                                      std::string (*libraryOf)(const fs::path& manifest)) {
   std::vector<std::string> libraries;
+  // There the registry names the drivers, and Direct3D finds every GPU.
+  if (os::kIsWindows)
+    return libraries;
   for (const fs::path place : places)
     for (const fs::path& file : place.extension() == extension ? std::vector{place} : filesIn(place))
       if (std::string library = file.extension() == extension ? libraryOf(file) : ""; !library.empty())
@@ -80,7 +83,7 @@ std::string libraryOfJsonFile(const fs::path& manifest) {
   if (quote == std::string::npos)
     return "";
   fs::path library = text.substr(quote + 1, text.find('"', quote + 1) - quote - 1);
-  return library.has_parent_path() ? manifest.parent_path() / library : library;
+  return (library.has_parent_path() ? manifest.parent_path() / library : library).string();
 }
 
 void append(std::vector<std::string>& to, const std::vector<std::string>& more) {
@@ -118,6 +121,8 @@ std::vector<std::string> vulkanLibraries() {
 
 std::vector<uint32_t> gpuVendors(const fs::path& root) {
   std::vector<uint32_t> vendors;
+  if (os::kIsWindows)
+    return vendors;
   for (const fs::path& node : filesIn(root / "dev/dri")) {
     if (!node.filename().string().starts_with("renderD"))
       continue;
@@ -157,10 +162,9 @@ bool mayDriveAnotherGpu(std::span<const std::string> libraries, std::vector<uint
 std::vector<std::string> describeBrokenLibraries(std::span<const std::string> libraries) {
   std::vector<std::string> problems;
   for (const std::string& library : libraries) {
-    if (dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL))
-      continue;
+    const std::string reason = os::openLibrary(library, os::Binding::Lazy).problem;
     // Drivers for 32-bit programs have manifests in the same folders.
-    if (std::string reason = dlerror(); reason.find("wrong ELF class") == std::string::npos)
+    if (!reason.empty() && reason.find("wrong ELF class") == std::string::npos)
       problems.push_back(concat("the driver ", library, " could not be loaded: ", reason));
   }
   return problems;

@@ -1,15 +1,15 @@
 #include "runtime/support/environment.h"
 
+#include "os/os.h"
 #include "runtime/support/error.h"
 
 #include <charconv>
-#include <cstdlib>
 
 namespace reamp::runtime {
 
 std::optional<std::string> environmentText(const char* name) {
-  const char* value = std::getenv(name);
-  if (!value || !*value)
+  std::string value = os::environmentValue(name);
+  if (value.empty())
     return std::nullopt;
   return value;
 }

@@ -19,13 +19,23 @@ public:
   Error(reamp_status status, const std::string& message, int cudaError = 0)
       : std::runtime_error(message), status_(status), cudaError_(cudaError) {}
 
+  /// `reason` is an HRESULT.
+  static Error removal(const std::string& message, int32_t reason) {
+    Error error(REAMP_DEVICE_REMOVED, message);
+    error.removalReason_ = reason;
+    return error;
+  }
+
   reamp_status status() const { return status_; }
   /// The number that a CUDA program is to see, or 0 if the status decides it.
   int cudaError() const { return cudaError_; }
+  /// 0 if it is unknown.
+  int32_t removalReason() const { return removalReason_; }
 
 private:
   reamp_status status_;
   int cudaError_;
+  int32_t removalReason_ = 0;
 };
 
 /// Joins text and numbers. Unlike a stream, it ignores the program's locale and works before main.

@@ -1,6 +1,7 @@
 #include "runtime/support/fork.h"
 
-#include <pthread.h>
+#include "os/os.h"
+
 #include <thread>
 
 namespace reamp::runtime {
@@ -19,7 +20,7 @@ const void* thisThread() {
 
 struct ForkHandlers {
   static void install() {
-    [[maybe_unused]] static const int once = pthread_atfork(lockAll, resumeParent, resumeChild);
+    [[maybe_unused]] static const bool once = (os::atFork(lockAll, resumeParent, resumeChild), true);
   }
 
   static bool isOwn(const ForkSafeMutex& mutex) { return mutex.owner_.load() == thisThread(); }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <new>
-#include <pthread.h>
+#include "os/os.h"
 
 namespace reamp::runtime {
 
@@ -12,18 +11,12 @@ T& perThread() {
   static thread_local T* instance = nullptr;
   if (instance) [[likely]]
     return *instance;
-  static const pthread_key_t key = [] {
-    pthread_key_t created{};
-    auto destroy = [](void* object) {
-      instance = nullptr;
-      delete static_cast<T*>(object);
-    };
-    if (pthread_key_create(&created, destroy) != 0)
-      throw std::bad_alloc();
-    return created;
-  }();
+  static const os::ThreadSlot slot([](void* object) {
+    instance = nullptr;
+    delete static_cast<T*>(object);
+  });
   instance = new T();
-  pthread_setspecific(key, instance);
+  slot.set(instance);
   return *instance;
 }
 

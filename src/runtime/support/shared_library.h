@@ -1,8 +1,7 @@
 #pragma once
 
+#include "os/os.h"
 #include "runtime/support/error.h"
-
-#include <dlfcn.h>
 
 namespace reamp::runtime {
 
@@ -11,20 +10,20 @@ class SharedLibrary {
 public:
   /// `title` names it in a sentence, and `requirement` says which version has all the symbols.
   SharedLibrary(const char* file, const char* title, const char* requirement)
-      : handle_(dlopen(file, RTLD_NOW | RTLD_LOCAL)), file_(file), requirement_(requirement) {
-    if (!handle_)
-      fail(REAMP_UNSUPPORTED, title, " could not be loaded: ", dlerror());
+      : library_(os::openLibrary(file)), file_(file), requirement_(requirement) {
+    if (!library_.handle)
+      fail(REAMP_UNSUPPORTED, title, " could not be loaded: ", library_.problem);
   }
 
   template <class Function>
   void find(Function*& function, const char* symbol) const {
-    function = reinterpret_cast<Function*>(dlsym(handle_, symbol));
+    function = reinterpret_cast<Function*>(library_.find(symbol));
     if (!function)
       fail(REAMP_UNSUPPORTED, file_, " has no ", symbol, "; ", requirement_);
   }
 
 private:
-  void* handle_;
+  os::Library library_;
   const char* file_;
   const char* requirement_;
 };

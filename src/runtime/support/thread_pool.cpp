@@ -1,12 +1,11 @@
 #include "runtime/support/thread_pool.h"
 
-#include "runtime/support/cpu_budget.h"
+#include "os/os.h"
+#include "runtime/support/environment.h"
 #include "runtime/support/fork.h"
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
-#include <pthread.h>
 #include <utility>
 
 namespace reamp::runtime {
@@ -31,22 +30,6 @@ void relax() {
   asm volatile("isb"); // Most cores take no time at all for `yield`.
 #endif
 }
-
-/// Threads inherit the mask, so the program's asynchronous signals never land on a worker.
-class SignalsBlocked {
-public:
-  SignalsBlocked() {
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF})
-      sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_BLOCK, &blocked, &previous_);
-  }
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
-private:
-  sigset_t previous_{};
-};
 
 } // namespace
 
@@ -75,6 +58,13 @@ void ThreadPool::Signal::notify() {
     return;
   std::unique_lock(mutex_).unlock();
   changed_.notify_all();
+}
+
+unsigned usableThreads() {
+  constexpr unsigned most = 4096;
+  if (std::optional<uint64_t> requested = environmentNumber("REAMP_THREADS", 1, most))
+    return *requested;
+  return std::min(os::usableProcessors(), most);
 }
 
 ThreadPool::ThreadPool(unsigned threads) : shares_(threads) {}
@@ -144,16 +134,17 @@ void ThreadPool::runTogether(const Work& work, Task task, unsigned threads) {
 }
 
 void ThreadPool::startWorkers() noexcept {
-  SignalsBlocked blocked;
   try {
-    for (unsigned self = 1; self < threads(); ++self)
-      workers_.emplace_back([this, self] { serve(self); });
+    os::startWithoutSignals([this] {
+      for (unsigned self = 1; self < threads(); ++self)
+        workers_.emplace_back([this, self] { serve(self); });
+    });
   } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the threads that did start take over.
   }
 }
 
 void ThreadPool::serve(unsigned self) {
-  pthread_setname_np(pthread_self(), "reamp worker");
+  os::becomeWorker(self);
   uint64_t lastJob = 0;
   for (;;) {
     opened_.await([&] { return gate_.load() >> kJobShift != lastJob || stopping_.load(); });

@@ -10,6 +10,9 @@
 
 namespace reamp::runtime {
 
+/// REAMP_THREADS, or else as many as this process can really keep busy.
+unsigned usableThreads();
+
 /// Spreads a range of work over the calling thread and a set of workers.
 ///
 /// Each thread starts on a contiguous share of its own, so that streaming work stays in its cache and its

@@ -3,13 +3,7 @@
 #include "runtime/support/console.h"
 #include "runtime/support/error.h"
 
-#include <cerrno>
 #include <chrono>
-#include <cstring>
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-#include <utility>
 
 namespace reamp::runtime::trace {
 namespace {
@@ -19,53 +13,30 @@ constexpr std::string_view kTrailer = "\n]}\n";
 constexpr size_t kMostBuffered = size_t{64} << 10;
 constexpr int64_t kLongestBuffered = 100'000'000;
 
-/// Returns -1 with errno EWOULDBLOCK if another process is writing the file.
-int openAlone(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
-  if (descriptor < 0)
-    return -1;
-  const bool isTaken = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-  if (!isTaken && ftruncate(descriptor, 0) == 0)
-    return descriptor;
-  const int cause = errno;
-  close(descriptor);
-  errno = cause;
-  return -1;
-}
-
-bool writeAt(int descriptor, std::string_view bytes, uint64_t offset) {
-  while (!bytes.empty()) {
-    const ssize_t count = pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (count < 0 && errno != EINTR)
-      return false;
-    bytes.remove_prefix(std::max<ssize_t>(count, 0));
-    offset += std::max<ssize_t>(count, 0);
-  }
-  return true;
-}
-
 } // namespace
 
 int64_t now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-TraceFile::TraceFile(std::string path) : path_(std::move(path)), process_(getpid()) {
+TraceFile::TraceFile(std::string path) : path_(std::move(path)), process_(os::processNumber()) {
   for (size_t at = 0; (at = path_.find("%p")) != std::string::npos;)
     path_.replace(at, 2, std::to_string(process_));
-  descriptor_ = openAlone(path_);
+  file_ = os::File::createAlone(path_);
   // The children of a program inherit its setting.
-  if (descriptor_ < 0 && errno == EWOULDBLOCK)
-    descriptor_ = openAlone(path_ += concat(".", process_));
-  if (descriptor_ < 0)
+  if (file_.error() == std::errc::operation_would_block)
+    file_ = os::File::createAlone(path_ += concat(".", process_));
+  if (const std::error_code error = file_.error(); !file_.isOpen())
     fail(REAMP_INVALID_ARGUMENT, "REAMP_TRACE names '", path_, "', which cannot be written: ",
-         errno == EINVAL || errno == ENXIO ? "it is not a regular file" : std::strerror(errno));
+         error == std::errc::invalid_argument || error == std::errc::no_such_device_or_address
+             ? "it is not a regular file"
+             : error.message());
 
   const Fields process = Fields()
                              .text("ph", "M")
                              .text("name", "process_name")
                              .number("pid", process_)
-                             .object("args", Fields().text("name", program_invocation_short_name));
+                             .object("args", Fields().text("name", os::programName()));
   buffer_ = concat(R"({"otherData":)", Fields().number("reampTraceVersion", kTraceVersion).json(),
                    R"(,"displayTimeUnit":"ns","traceEvents":[)", "\n", process.json());
   flush();
@@ -103,11 +74,11 @@ void TraceFile::add(Fields event, uint32_t track) {
 
 void TraceFile::flush() {
   const size_t size = buffer_.size();
-  if (descriptor_ >= 0 && !writeAt(descriptor_, buffer_.append(kTrailer), written_)) {
-    writeText(stderr, concat("reamp: the trace '", path_, "' ends early: ", std::strerror(errno), "\n"));
-    if (ftruncate(descriptor_, static_cast<off_t>(written_)) == 0 && written_ != 0)
-      writeAt(descriptor_, kTrailer, written_);
-    close(std::exchange(descriptor_, -1));
+  if (file_.isOpen() && !file_.writeAt(buffer_.append(kTrailer), written_)) {
+    writeText(stderr, concat("reamp: the trace '", path_, "' ends early: ", file_.error().message(), "\n"));
+    if (file_.truncate(written_) && written_ != 0)
+      file_.writeAt(kTrailer, written_);
+    file_ = {};
   }
   written_ += size;
   buffer_.clear();

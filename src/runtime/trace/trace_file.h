@@ -1,5 +1,6 @@
 #pragma once
 
+#include "os/os.h"
 #include "runtime/trace/fields.h"
 
 #include <mutex>
@@ -35,7 +36,7 @@ private:
 
   std::mutex mutex_;
   std::string path_;
-  int descriptor_ = -1;
+  os::File file_;
   uint64_t process_;
   uint32_t tracks_ = 0;
   uint64_t written_ = 0;

@@ -93,7 +93,8 @@ class Comparer:
         settings = [f"{k}={v}" for d in self.devices if d.name == finding.where for k, v in d.environment.items()]
         settings += [f"REAMP_IGNORE={toolchain.DELIBERATE_FAULTS}"] if finding.where == "checked" else []
         build = " ".join(["reamp++", *self.reamp.options, path.name])
-        command = f"{build} && {' '.join([*settings, *self.reamp.prefix, './a.out'])}"
+        program = f"./a{self.reamp.suffix or '.out'}"
+        command = f"{build} && {' '.join([*settings, *self.reamp.prefix, program])}"
         message = "\n".join(finding.message.splitlines()[:12])
         heading = (
             f"Seed {finding.kernel.seed}, {finding.where}: {message}\n{command}\nThe kernel is in run(), at the end."

@@ -48,6 +48,8 @@ def present(build: Path) -> list[Device]:
         raise SetupError(f"{on_device} is missing; configure with -DREAMP_BUILD_TESTS=ON, or pass --devices")
     table, found = _table(), []
     for device in table.values():
+        if device.name.startswith("d3d11"):  # Only a Windows program has it.
+            continue
         probe = subprocess.run([on_device, device.name, "true"], capture_output=True, text=True, check=False)
         if probe.returncode == 0:
             found.append(device)

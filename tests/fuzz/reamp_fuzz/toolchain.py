@@ -114,10 +114,19 @@ class Reamp:
 
     @property
     def options(self) -> list[str]:
-        return ["--reamp-verify", "-w", "-Wno-amp-divergent-barrier", *self.flags]
+        integers = ["--reamp-all-integers"] if self.is_for_windows else []  # There int64_t is long long.
+        return ["--reamp-verify", "-w", "-Wno-amp-divergent-barrier", *integers, *self.flags]
+
+    @property
+    def is_for_windows(self) -> bool:
+        return any("mingw" in flag for flag in self.flags)
+
+    @property
+    def suffix(self) -> str:
+        return ".exe" if self.is_for_windows else ""
 
     def build(self, kernels: Sequence[Kernel], folder: Path) -> Path:
-        source, program = folder / "amp.cpp", folder / "amp"
+        source, program = folder / "amp.cpp", folder / f"amp{self.suffix}"
         source.write_text(printer.program(kernels, Dialect.AMP))
         seconds = _COMPILE_SECONDS + _COMPILE_SECONDS_PER_KERNEL * len(kernels)
         _compile([self.compiler, *self.options, "-s", source, "-o", program], seconds)

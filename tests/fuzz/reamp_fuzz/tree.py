@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 # A node's kind is its C++ type if it has a value. The shrinker exchanges only nodes of one kind.
-BOOL, INT, UNSIGNED, LONG, ULONG = "bool", "int", "unsigned", "long", "unsigned long"
+BOOL, INT, UNSIGNED, LONG, ULONG = "bool", "int", "unsigned", "int64_t", "uint64_t"
 FLOAT, DOUBLE, ITEM, RECORD = "float", "double", "Item", "Record"
 POINTER, STATEMENT, BLOCK, FRAGMENT = "pointer", "statement", "block", "fragment"
 WORDS = (INT, UNSIGNED)
@@ -110,12 +110,12 @@ def literal(kind: str, value: int) -> Node:
     if kind in REALS:
         return node(kind, f"({value / 4}{'f' if kind == FLOAT else ''})")
     bits = 32 if kind in WORDS else 64
-    suffix = {INT: "", UNSIGNED: "u", LONG: "L", ULONG: "UL"}[kind]
+    spell = {INT: "{}", UNSIGNED: "{}u", LONG: "INT64_C({})", ULONG: "UINT64_C({})"}[kind].format
     value %= 1 << bits
     if kind in (UNSIGNED, ULONG) or value < 1 << (bits - 1):
-        return node(kind, f"{value}{suffix}" if value < 1 << 16 else f"{value:#x}{suffix}")
+        return node(kind, spell(value if value < 1 << 16 else hex(value)))
     value -= 1 << bits
-    return node(kind, f"({value + 1}{suffix} - 1)" if value == -(1 << (bits - 1)) else f"({value}{suffix})")
+    return node(kind, f"(-{spell(-value - 1)} - 1)" if value == -(1 << (bits - 1)) else f"(-{spell(-value)})")
 
 
 def commas(values: Iterable[object]) -> str:

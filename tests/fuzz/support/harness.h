@@ -1,10 +1,30 @@
 // What the AMP program and its reference have in common: the types, the input data and `main`.
 #pragma once
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <process.h>
+
+/// Ends the process after that time, unless it is called again.
+inline void alarm(int seconds) {
+  static int secondsLeft;
+  __atomic_store_n(&secondsLeft, seconds, __ATOMIC_RELAXED);
+  const auto watch = [](void*) {
+    while (__atomic_fetch_sub(&secondsLeft, 1, __ATOMIC_RELAXED) > 0) {
+      _sleep(1000);
+    }
+    fputs("error: no end in time\n", stderr);
+    _exit(1);
+  };
+  [[maybe_unused]] static const auto watcher = _beginthread(watch, 0, nullptr);
+}
+#else
 #include <unistd.h>
+#endif
 
 /// An element of a buffer. It has no padding, so that all its bytes can be compared.
 struct Item {
@@ -17,11 +37,11 @@ struct Record {
   int key;
   bool flag;
   unsigned bits[2];
-  long wide;
+  int64_t wide;
 };
 
 union Pun {
-  long wide;
+  int64_t wide;
   int word;
   unsigned half[2];
 };
@@ -67,7 +87,7 @@ public:
 
 private:
   unsigned next() {
-    state_ = state_ * 6364136223846793005UL + 1442695040888963407UL;
+    state_ = state_ * 6364136223846793005U + 1442695040888963407U;
     return static_cast<unsigned>(state_ >> 32);
   }
 
@@ -77,7 +97,7 @@ private:
     value = choices[next() % 4];
   }
   void fill(int& value) { fill(reinterpret_cast<unsigned&>(value)); }
-  void fill(long& value) {
+  void fill(int64_t& value) {
     unsigned halves[2];
     fill(halves[0]);
     fill(halves[1]);
@@ -93,7 +113,7 @@ private:
 
   Buffer buffers_[24] = {};
   int count_ = 0;
-  unsigned long state_ = 0;
+  uint64_t state_ = 0;
 };
 
 using Case = void (*)(Buffers&);
@@ -106,16 +126,16 @@ inline int runCases(const Case* cases, int count, int argc, char** argv) {
     alarm(limit != nullptr ? atoi(limit) : 60);
     Buffers buffers;
     cases[number](buffers);
-    unsigned long hash = 0;
+    uint64_t hash = 0;
     for (const Buffers::Buffer& buffer : buffers) {
       for (int i = 0; i < buffer.size; ++i) {
-        hash = (hash ^ (hash >> 29) ^ buffer.words[i]) * 0x9e3779b97f4a7c15UL + 1;
+        hash = (hash ^ (hash >> 29) ^ buffer.words[i]) * 0x9e3779b97f4a7c15U + 1;
         if (argc > 2) {
           printf("%x ", buffer.words[i]);
         }
       }
     }
-    printf("%016lx\n", hash);
+    printf("%016" PRIx64 "\n", hash);
     fflush(stdout);
   }
   return 0;

@@ -125,8 +125,13 @@ void expectFast(const Row& row) {
                "fast_math::" + row.name);
 }
 
+#define NAME(name, ...) Function::name,
+const Function kWide[] = {WIDE_FUNCTIONS(NAME, NAME)};
+
 template <class T>
 void expectPreciseOnDevice(const Row& row) {
+  if ((sizeof(T) == 8 || std::ranges::count(kWide, row.function) != 0) && !deviceHasDoubles())
+    GTEST_SKIP() << "this device has no doubles";
   expectPrecise<T>(row, callPrecise<T>, sizeof(T) == 4 && deviceFlushesFloats(), row.name);
 }
 

@@ -118,3 +118,4 @@ std::vector<Results<float>> callFast(Function function, const std::vector<Argume
 bool kernelsRunOnThisThread();
 bool deviceFlushesFloats();
 bool deviceHasShaderDriver();
+bool deviceHasDoubles();

@@ -124,5 +124,9 @@ bool deviceFlushesFloats() {
 
 bool deviceHasShaderDriver() {
   const std::wstring path = accelerator().device_path;
-  return path.starts_with(L"opencl:") || path.starts_with(L"vulkan:");
+  return path.starts_with(L"opencl:") || path.starts_with(L"vulkan:") || path.starts_with(L"d3d11:");
+}
+
+bool deviceHasDoubles() {
+  return accelerator().supports_double_precision;
 }

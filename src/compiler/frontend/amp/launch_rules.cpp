@@ -131,7 +131,7 @@ void checkLaunch(Sema& sema, const ParsedKernel& kernel, const FunctionSet& reac
     report(sema.getDiagnostics(), place, Message::TooManySamplersInAll,
            {std::to_string(samplers), std::to_string(predefined), std::to_string(kMaxSamplers)});
 
-  if (!allIntegers)
+  if (!allIntegers && sema.Context.getIntWidth(sema.Context.LongTy) > 32)
     warnOfLong(sema, *type->getAsCXXRecordDecl());
   if (threads == 0)
     for (FunctionDecl* function : reached)

@@ -3,6 +3,7 @@
 #include "compiler/frontend/msvc/preprocessing.h"
 #include "compiler/frontend/msvc/source_files.h"
 
+#include <clang/Basic/TargetInfo.h>
 #include <clang/Lex/ExternalPreprocessorSource.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -30,6 +31,21 @@ void updateKeywords(clang::Preprocessor& preprocessor) {
       keywords.push_back(word.getValue());
   for (const clang::IdentifierInfo* keyword : keywords)
     preprocessor.getExternalSource()->updateOutOfDateIdentifier(*keyword);
+}
+
+/// The device pass knows all of the host's built-in functions, even Microsoft's. MinGW's headers define
+/// those.
+void forgetMicrosoftBuiltins(clang::CompilerInstance& compiler) {
+  const clang::LangOptions plain;
+  clang::IdentifierTable known(plain);
+  clang::Builtin::Context builtins;
+  builtins.InitializeTarget(*compiler.getAuxTarget(), nullptr);
+  builtins.initializeBuiltins(known, plain);
+  clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+  for (const auto& word : preprocessor.getIdentifierTable())
+    if (preprocessor.getBuiltinInfo().isAuxBuiltinID(word.getValue()->getBuiltinID()) &&
+        known.get(word.getKey()).getBuiltinID() == 0)
+      word.getValue()->clearBuiltinID();
 }
 
 } // namespace
@@ -88,6 +104,8 @@ ParsedUnit Pass::parse() {
         compiler_, (*header)[isDevice ? PrecompiledHeader::DeviceState : PrecompiledHeader::HostState]);
   } else {
     compiler_.getPreprocessor().setPredefines(job_.predefines);
+    if (compiler_.getAuxTarget() != nullptr && compiler_.getAuxTarget()->getTriple().isOSWindows())
+      forgetMicrosoftBuiltins(compiler_);
   }
   return dialect_->parse(compiler_, job_.repairs);
 }

@@ -25,14 +25,6 @@ Unpacked unpack(Term magnitude, const RealFormat& format) {
   return {mantissa << zeros, field - zeros - (format.bias + format.fractionBits)};
 }
 
-Wide multiply(Term a, Term b) {
-  unsigned half = a.width() / 2;
-  uint64_t mask = maskTrailingOnes<uint64_t>(half);
-  Term middle = (a >> half) * (b & mask) + (((a & mask) * (b & mask)) >> half);
-  Term other = (a & mask) * (b >> half) + (middle & mask);
-  return {(a >> half) * (b >> half) + (middle >> half) + (other >> half), a * b};
-}
-
 /// Sets the lowest bit if any bit is lost. The number's top bit is clear.
 Wide shiftRightSticky(Wide number, Term count) {
   unsigned width = count.width();
@@ -66,6 +58,8 @@ Term roundToNearest(Wide number, Term exponent, const RealFormat& format) {
   return (dropped > width).choose(bits.like(0), bits);
 }
 
+} // namespace
+
 Term exactFma(Term x, Term y, Term z) {
   RealFormat format(x.width());
   Term xSize = x.bits() & ~format.sign;
@@ -76,7 +70,7 @@ Term exactFma(Term x, Term y, Term z) {
   Unpacked c = unpack(zSize, format);
 
   // Both terms leave the top bit clear, and so many low bits that only a far smaller term loses any.
-  Wide product = multiply(a.mantissa >> 1, b.mantissa);
+  Wide product = Wide::product(a.mantissa >> 1, b.mantissa);
   Term productExponent = a.exponent + b.exponent + 1;
   Wide addend{c.mantissa >> 1, zSize.like(0)};
   Term addendExponent = (zSize == 0).choose(productExponent, c.exponent + (1 - format.width));
@@ -99,6 +93,8 @@ Term exactFma(Term x, Term y, Term z) {
   return (isOrdinary(xSize) & isOrdinary(ySize))
       .choose((zSize < format.infinity).choose(bits.asReal(), z), x * y + z);
 }
+
+namespace {
 
 /// Dekker's exact product and Knuth's exact sum, with one rounding too many where their errors are added. It
 /// is a tenth of exactFma's size, but needs denormals.

@@ -24,8 +24,8 @@ bool isCheapToRecompute(const Instruction& instruction) {
 /// In CUDA the threads may wait at different barriers, and `next` is the least of theirs.
 class Folder {
 public:
-  explicit Folder(ShaderForm& shader)
-      : shader_(shader), builder_(shader.kernel.module->getContext()),
+  Folder(ShaderForm& shader, const Abilities& abilities)
+      : shader_(shader), abilities_(abilities), builder_(shader.kernel.module->getContext()),
         stretches_(splitAtBarriers(*shader.kernel.entry, isCheapToRecompute)) {}
 
   void fold() {
@@ -122,6 +122,8 @@ private:
     emitBarrier();
     WordAccess{ShaderOp::Update, scratch_, nullptr, groupStart_, ownLeast, AtomicKind::UMin}.emit(builder_);
     emitBarrier();
+    if (!abilities_.trustsAtomicResults)
+      return term(WordAccess{.array = scratch_, .index = groupStart_}.emit(builder_));
     // An atomic passed the cache by, and so must this.
     return term(WordAccess{ShaderOp::Update, scratch_, nullptr, groupStart_, number(0), AtomicKind::Or}.emit(
         builder_));
@@ -217,6 +219,7 @@ private:
   }
 
   ShaderForm& shader_;
+  const Abilities& abilities_;
   IRBuilder<> builder_;
   Stretches stretches_;
   Function* entry_ = nullptr;
@@ -229,8 +232,8 @@ private:
 
 } // namespace
 
-void foldTile(ShaderForm& shader) {
-  Folder(shader).fold();
+void foldTile(ShaderForm& shader, const Abilities& abilities) {
+  Folder(shader, abilities).fold();
   normalizeControlFlow(*shader.kernel.entry);
 }
 

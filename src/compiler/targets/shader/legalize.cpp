@@ -40,7 +40,7 @@ ShaderForm legalize(const KernelForm& kernel, Variant variant, const Abilities& 
   lowerMemory(shader);
   if (variant == Variant::Folded) {
     normalizeControlFlow(*shader.kernel.entry);
-    foldTile(shader);
+    foldTile(shader, abilities);
   }
   lowerIndices(shader);
   makeMathExact(shader, abilities);
@@ -48,6 +48,10 @@ ShaderForm legalize(const KernelForm& kernel, Variant variant, const Abilities& 
   widenIntegers(shader);
   if (!abilities.hasLongIntegers)
     splitLongIntegers(shader);
+  if (!abilities.hasRareOperations) {
+    expandRareOperations(shader);
+    expandOperations(shader);
+  }
   // Each removal may make another index constant.
   do {
     for (Function* function : shader.kernel.functions())

@@ -10,6 +10,11 @@ struct Abilities {
   bool hasLongIntegers = false; ///< Of 64 bits.
   bool hasFusedFma = false;     ///< Otherwise the code asks the device.
   bool roundsDoubleSqrt = false;
+  /// Signed division, the upper word of a product, and the rounding and root of doubles.
+  bool hasRareOperations = true;
+  /// Whether a barrier may depend on an atomic operation's result. If not, a plain read sees its group's
+  /// atomics.
+  bool trustsAtomicResults = true;
 };
 
 enum class Variant { Plain, Folded };

@@ -1,9 +1,12 @@
 #include "compiler/targets/shader/shader_target.h"
 
 #include "compiler/structure/warps.h"
+#include "compiler/targets/shader/dxbc/encoder.h"
 #include "compiler/targets/shader/printer.h"
 #include "compiler/targets/shader/spirv.h"
 #include "compiler/targets/shader/steps.h"
+#include "image/dxbc/container.h"
+#include "image/dxbc/validator.h"
 #include "image/shader_abi.h"
 
 #include <llvm/Analysis/PostDominators.h>
@@ -23,35 +26,61 @@ bool hasConditionalBarrier(Function& entry) {
 }
 
 bool needsFoldedVariant(const KernelForm& kernel, const image::Code& plain) {
+  // Every Direct3D 11 device has the same limits, which the plain code has passed.
+  if (plain.target == image::Target::Dxbc)
+    return kernel.dependsOnLaunchTile();
   constexpr uint32_t deepestPortableGroup = 64;
   return kernel.dependsOnLaunchTile() || kernel.tileThreads() > image::kPortableGroupThreads ||
          kernel.image.tile[2] > deepestPortableGroup || plain.groupMemorySize > image::kPortableGroupMemory ||
          (plain.features & image::opencl::kConditionalBarriers);
 }
 
-Expected<image::Code> emitVariant(const KernelForm& kernel, image::Target target, Variant variant,
-                                  const StageObserver& observe, const TextObserver& observeText) {
-  bool isSpirV = target == image::Target::SpirV;
-  const Dialect& dialect = isSpirV ? kGlsl : kOpenCl;
-  std::string stage = std::string(image::targetName(target)) + (variant == Variant::Folded ? "-folded"
-                                                                : kernel.isFast()          ? "-fast"
-                                                                                           : "");
-
-  ShaderForm shader = legalize(kernel, variant, dialect.abilities);
-  observe(stage, *shader.kernel.module);
+Error writeSource(ShaderForm& shader, bool isSpirV, const std::string& stage,
+                  const TextObserver& observeText) {
   image::Code& code = shader.code;
-  if (!isSpirV && variant == Variant::Plain && hasConditionalBarrier(*kernel.entry))
-    code.features |= image::opencl::kConditionalBarriers;
-  if (Error error = print(shader, dialect).moveInto(code.program))
+  if (Error error = print(shader, isSpirV ? kGlsl : kOpenCl).moveInto(code.program))
     return error;
   observeText(stage, isSpirV ? "comp" : "cl", code.program);
-  code.entry = isSpirV ? "main" : symbolStem(kernel.image);
+  code.entry = isSpirV ? "main" : symbolStem(shader.kernel.image);
   if (isSpirV) {
     if (Error error = compileGlsl(code.program).moveInto(code.program))
       return error;
     observeText(stage, "spv", code.program);
   }
-  return std::move(code);
+  return Error::success();
+}
+
+Error writeDxbc(ShaderForm& shader, const std::string& stage, const TextObserver& observeText) {
+  const image::dxbc::Program program = dxbc::encode(shader);
+  try {
+    validate(program);
+  } catch (const image::dxbc::InvalidShader& error) {
+    observeText(stage + "-refused", "asm", listingOf(program));
+    return createStringError(error.what());
+  }
+  shader.code.program = writeContainer(program);
+  observeText(stage, "asm", listingOf(program));
+  observeText(stage, "cso", shader.code.program);
+  return Error::success();
+}
+
+Expected<image::Code> emitVariant(const KernelForm& kernel, image::Target target, Variant variant,
+                                  const StageObserver& observe, const TextObserver& observeText) {
+  const bool isSpirV = target == image::Target::SpirV;
+  const bool isDxbc = target == image::Target::Dxbc;
+  std::string stage = std::string(image::targetName(target)) + (variant == Variant::Folded ? "-folded"
+                                                                : kernel.isFast()          ? "-fast"
+                                                                                           : "");
+
+  ShaderForm shader =
+      legalize(kernel, variant, isDxbc ? dxbc::kAbilities : (isSpirV ? kGlsl : kOpenCl).abilities);
+  observe(stage, *shader.kernel.module);
+  if (target == image::Target::OpenCl && variant == Variant::Plain && hasConditionalBarrier(*kernel.entry))
+    shader.code.features |= image::opencl::kConditionalBarriers;
+  if (Error error =
+          isDxbc ? writeDxbc(shader, stage, observeText) : writeSource(shader, isSpirV, stage, observeText))
+    return error;
+  return std::move(shader.code);
 }
 
 } // namespace
@@ -75,6 +104,11 @@ std::vector<image::Code> emitShader(const KernelForm& kernel, image::Target targ
       kernel.mayEndThreads || (kernel.image.language == image::Language::Cuda && !staysInStep(kernel));
   if (!mayPart || findOps(*kernel.entry, {Op::Barrier}).empty() || !findInexpressible(kernel).empty())
     add(Variant::Plain);
+  // Folding takes the barriers out of all branches, and the arrays out of the registers and the group's
+  // memory.
+  if (target == image::Target::Dxbc && !codes.empty() && !codes.front().refusal.empty() &&
+      kernel.image.isTiled() && !kernel.isFast())
+    codes.clear();
   if (codes.empty() ||
       (codes.front().refusal.empty() && !kernel.isFast() && needsFoldedVariant(kernel, codes.front())))
     add(Variant::Folded);

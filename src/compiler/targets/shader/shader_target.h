@@ -8,8 +8,8 @@ namespace reamp::compiler {
 using TextObserver =
     std::function<void(std::string_view stage, std::string_view extension, std::string_view text)>;
 
-/// The variants of a kernel as OpenCL C or SPIR-V, as image/shader_abi.h describes them. One that the target
-/// cannot express has a refusal.
+/// The variants of a kernel as OpenCL C, SPIR-V or DXBC, as image/shader_abi.h describes them. One that the
+/// target cannot express has a refusal.
 std::vector<image::Code> emitShader(const KernelForm& kernel, image::Target target,
                                     const StageObserver& observe, const TextObserver& observeText);
 

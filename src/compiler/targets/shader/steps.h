@@ -25,7 +25,7 @@ void lowerMemory(ShaderForm& shader);
 
 /// Lets a group of any size run a tile, without group memory: each real thread runs several of the tile's,
 /// one stretch between barriers at a time. All that those threads own moves to the scratch buffer.
-void foldTile(ShaderForm& shader);
+void foldTile(ShaderForm& shader, const Abilities& abilities);
 
 /// Computes the kernel's thread indices from the group's, and ends the threads beyond the domain.
 void lowerIndices(ShaderForm& shader);
@@ -41,6 +41,9 @@ void widenIntegers(ShaderForm& shader);
 
 /// Does arithmetic on 64-bit integers in pairs of words.
 void splitLongIntegers(ShaderForm& shader);
+
+/// Spells out what Abilities::hasRareOperations lists.
+void expandRareOperations(ShaderForm& shader);
 
 /// Removes the accesses whose constant index lies outside their array. They never happen, but GLSL refuses
 /// them. Returns whether there were any.

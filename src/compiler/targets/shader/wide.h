@@ -19,9 +19,19 @@ struct Wide {
   Wide negatedIf(Term condition) const {
     return choose(condition, {~high + (low == 0).resize(low.width()), -low}, *this);
   }
+  static Wide product(Term a, Term b) {
+    unsigned half = a.width() / 2;
+    uint64_t mask = llvm::maskTrailingOnes<uint64_t>(half);
+    Term middle = (a >> half) * (b & mask) + (((a & mask) * (b & mask)) >> half);
+    Term other = (a & mask) * (b >> half) + (middle & mask);
+    return {(a >> half) * (b >> half) + (middle >> half) + (other >> half), a * b};
+  }
   static Wide choose(Term condition, const Wide& yes, const Wide& no) {
     return {condition.choose(yes.high, no.high), condition.choose(yes.low, no.low)};
   }
 };
+
+/// `x * y + z` with one rounding, from integer operations.
+Term exactFma(Term x, Term y, Term z);
 
 } // namespace reamp::compiler::shader

@@ -3,17 +3,43 @@
 #include "runtime/support/error.h"
 
 #include <new>
-#include <sys/mman.h>
 #include <utility>
+
+// On Windows the caller then saves the further registers that its own convention keeps.
+#ifdef _WIN32
+#define REAMP_FIBER_CALL gnu::sysv_abi
+#else
+#define REAMP_FIBER_CALL gnu::visibility("hidden")
+#endif
 
 extern "C" {
 /// Pushes a SavedRegisters, leaves the stack pointer in `from`, and pops one from `to`.
-[[gnu::visibility("hidden")]] void reamp_switch_stacks(void** from, void* to);
+[[REAMP_FIBER_CALL]] void reamp_switch_stacks(void** from, void* to);
 /// A fiber's outermost frame. Its unwind table leads to the caller's stack, so a backtrace reaches main.
-[[gnu::visibility("hidden")]] void reamp_start_fiber();
+void reamp_start_fiber();
 }
 
-#if defined(__x86_64__)
+#if defined(_WIN32)
+asm(R"(
+  .text
+  .globl reamp_switch_stacks, reamp_start_fiber
+reamp_switch_stacks:
+  .irp register, rbp, rbx, r12, r13, r14, r15
+  push %\register
+  .endr
+  mov %rsp, (%rdi)
+  mov %rsi, %rsp
+  .irp register, r15, r14, r13, r12, rbx, rbp
+  pop %\register
+  .endr
+  ret
+reamp_start_fiber:
+  mov %r13, %rcx
+  sub $32, %rsp
+  call *%r14
+  ud2
+)");
+#elif defined(__x86_64__)
 asm(R"(
   .pushsection .text
   .globl reamp_switch_stacks, reamp_start_fiber
@@ -128,27 +154,29 @@ void Stacks::reserve(uint32_t count, uint64_t bytesEach) {
   if (count * stride_ <= size_)
     return;
   release();
-  void* memory = mmap(nullptr, count * stride_, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (memory == MAP_FAILED)
+  void* memory = os::allocatePages(count * stride_, os::Pages::Stacks);
+  if (!memory)
     fail(REAMP_OUT_OF_MEMORY, "the checked device cannot allocate ", count, " stacks of ", stride_, " bytes");
   memory_ = static_cast<char*>(memory);
   size_ = count * stride_;
-  madvise(memory_, size_, MADV_NOHUGEPAGE);
 }
 
 void Stacks::release() {
   if (memory_)
-    munmap(std::exchange(memory_, nullptr), std::exchange(size_, 0));
+    os::freePages(std::exchange(memory_, nullptr), std::exchange(size_, 0));
 }
 
-void Fiber::start(char* stackTop, const std::function<void()>& body) {
+void Fiber::start(const os::StackBounds& stack, const std::function<void()>& body) {
+  stack_ = stack;
   body_ = &body;
-  own_ = new (stackTop - sizeof(SavedRegisters)) SavedRegisters{&caller_, run, this, {}, reamp_start_fiber};
+  own_ = new (static_cast<char*>(stack.top) - sizeof(SavedRegisters))
+      SavedRegisters{&caller_, run, this, {}, reamp_start_fiber};
 }
 
 void Fiber::resume() {
+  const os::StackBounds callers = os::exchangeStackBounds(stack_);
   reamp_switch_stacks(&caller_, own_);
+  os::exchangeStackBounds(callers);
   if (failure_)
     std::rethrow_exception(std::exchange(failure_, nullptr));
 }

@@ -2,6 +2,8 @@
 // variables where a debugger expects them. ucontext would make a system call at every turn.
 #pragma once
 
+#include "os/os.h"
+
 #include <cstdint>
 #include <exception>
 #include <functional>
@@ -17,7 +19,10 @@ public:
   ~Stacks() { release(); }
 
   void reserve(uint32_t count, uint64_t bytesEach);
-  char* top(uint32_t number) const { return memory_ + (number + 1) * stride_; }
+  os::StackBounds operator[](uint32_t number) const {
+    char* bottom = memory_ + number * stride_;
+    return {bottom + stride_, bottom, bottom};
+  }
 
 private:
   void release();
@@ -30,7 +35,7 @@ private:
 class Fiber {
 public:
   /// Makes the next `resume` call `body`, which must last until it has returned.
-  void start(char* stackTop, const std::function<void()>& body);
+  void start(const os::StackBounds& stack, const std::function<void()>& body);
 
   /// Runs the body until it suspends or returns, and throws what it threw.
   void resume();
@@ -41,6 +46,7 @@ public:
 private:
   static void run(Fiber* fiber) noexcept;
 
+  os::StackBounds stack_;
   void* own_ = nullptr;
   void* caller_ = nullptr;
   const std::function<void()>* body_ = nullptr;

@@ -1,11 +1,10 @@
 #include "runtime/devices/checked/findings.h"
 
+#include "os/os.h"
 #include "runtime/device/deferred_fault.h"
 #include "runtime/support/console.h"
 #include "runtime/support/environment.h"
 #include "runtime/support/error.h"
-
-#include <csignal>
 
 namespace reamp::runtime::checked {
 namespace {
@@ -57,7 +56,7 @@ void Findings::report(const Place& place, const std::string& text) {
   hasPrinted_ = true;
   writeText(stderr, concat("reamp: ", text, "\n"));
   if (reaction_ == Reaction::Trap)
-    std::raise(SIGTRAP);
+    os::stopInDebugger();
 }
 
 void Findings::conclude() {

@@ -35,7 +35,7 @@ public:
       // The caller's stack may be too small for the kernel's variables.
       const std::function<void()> all = [&] { forEachTile([&] { runWithoutBarriers(); }); };
       Fiber fiber;
-      fiber.start(stacks_.top(0), all);
+      fiber.start(stacks_[0], all);
       fiber.resume();
     }
     findings_.conclude();
@@ -92,7 +92,7 @@ private:
   void runWithBarriers() {
     const std::function<void()> body = [this] { program_.entry(&current_->thread); };
     for (Member& member : members_) {
-      member.fiber.start(stacks_.top(placeOf(member)), body);
+      member.fiber.start(stacks_[placeOf(member)], body);
       member.hasAborted = false;
     }
     for (;;) {

@@ -27,6 +27,10 @@ DeviceInfo describe(const Context& context) {
   info.path = context.path();
   info.description = name;
   info.hardwareId.assign(uuid.bytes, sizeof uuid.bytes);
+  // Direct3D knows a GPU by this number.
+  if (char luid[8]; api.deviceGetLuid && api.deviceGetLuid(luid, std::array<unsigned, 1>().data(),
+                                                           context.device()) == Result::Success)
+    info.hardwareId.assign(luid, sizeof luid);
   info.vendorId = kNvidia;
   info.version = version / 1000 << 16 | version % 1000 / 10;
   info.dedicatedMemory = memory;

@@ -9,6 +9,8 @@ DriverApi::DriverApi(const char* library) {
 #define REAMP_CUDA_FIND(name, symbol, ...) driver.find(name, #symbol);
   REAMP_CUDA_FUNCTIONS(REAMP_CUDA_FIND)
 #undef REAMP_CUDA_FIND
+  if (os::kIsWindows)
+    driver.find(deviceGetLuid, "cuDeviceGetLuid");
 }
 
 std::string DriverApi::describe(Result result) const {

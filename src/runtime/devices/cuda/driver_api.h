@@ -139,6 +139,7 @@ struct DriverApi {
 #define REAMP_CUDA_DECLARE(name, symbol, ...) Result (*name)(__VA_ARGS__) = nullptr;
   REAMP_CUDA_FUNCTIONS(REAMP_CUDA_DECLARE)
 #undef REAMP_CUDA_DECLARE
+  Result (*deviceGetLuid)(char*, unsigned*, int) = nullptr; ///< Only on Windows.
 
   /// Opens the library for good, or throws why that is not possible.
   explicit DriverApi(const char* library);

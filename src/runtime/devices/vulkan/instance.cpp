@@ -1,5 +1,6 @@
 #include "runtime/devices/vulkan/instance.h"
 
+#include "os/os.h"
 #include "runtime/support/environment.h"
 #include "runtime/support/shared_library.h"
 
@@ -40,21 +41,18 @@ VKAPI_ATTR VkBool32 VKAPI_CALL abortOnFinding(VkDebugUtilsMessageSeverityFlagBit
 class BundledDriver {
 public:
   BundledDriver() {
-    Dl_info self{};
-    if (environmentText(kAddedDriversVariable) || dladdr(reinterpret_cast<void*>(logMessage), &self) == 0)
-      return;
+    const std::filesystem::path library = os::ownFile();
+    const std::filesystem::path manifest = library.parent_path() / "lavapipe/icd.json";
     std::error_code error;
-    std::filesystem::path library(self.dli_fname);
-    std::filesystem::path manifest =
-        std::filesystem::absolute(library, error).parent_path() / "lavapipe/icd.json";
-    if (library.filename().string().starts_with("libreamp.so") && std::filesystem::exists(manifest, error))
-      isShown_ = setenv(kAddedDriversVariable, manifest.c_str(), 1) == 0;
+    if (!environmentText(kAddedDriversVariable) && library.filename().string().starts_with("libreamp.so") &&
+        std::filesystem::exists(manifest, error))
+      isShown_ = os::setEnvironmentValue(kAddedDriversVariable, manifest.string());
   }
   BundledDriver(const BundledDriver&) = delete;
   BundledDriver& operator=(const BundledDriver&) = delete;
   ~BundledDriver() {
     if (isShown_)
-      unsetenv(kAddedDriversVariable);
+      os::setEnvironmentValue(kAddedDriversVariable, "");
   }
 
 private:

@@ -1,18 +1,14 @@
-#include "runtime/support/cpu_budget.h"
-
-#include "runtime/support/environment.h"
+#include "os/cgroups.h"
 
 #include <algorithm>
+#include <charconv>
 #include <climits>
+#include <cstdint>
 #include <fstream>
-#include <sched.h>
-#include <unistd.h>
 #include <vector>
 
-namespace reamp::runtime {
+namespace reamp::os {
 namespace {
-
-constexpr unsigned kMaxThreads = 4096;
 
 using Words = std::vector<std::string>;
 
@@ -58,13 +54,20 @@ std::string unescape(const std::string& field) {
   return text;
 }
 
+uint64_t numberOrZero(const std::string& text) {
+  uint64_t number = 0;
+  return std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size()
+             ? number
+             : 0;
+}
+
 // "max" and "-1" mean no quota.
 unsigned limitIn(const std::string& folder, bool version2) {
   Words words =
       version2 ? split(firstLine(folder + "/cpu.max"), ' ')
                : Words{firstLine(folder + "/cpu.cfs_quota_us"), firstLine(folder + "/cpu.cfs_period_us")};
-  uint64_t quota = parseNumber(words.front()).value_or(0);
-  uint64_t period = words.size() == 2 ? parseNumber(words.back()).value_or(0) : 0;
+  uint64_t quota = numberOrZero(words.front());
+  uint64_t period = words.size() == 2 ? numberOrZero(words.back()) : 0;
   if (quota == 0 || period == 0)
     return UINT_MAX;
   return std::min<uint64_t>((quota - 1) / period + 1, UINT_MAX);
@@ -90,14 +93,6 @@ unsigned limitUnder(const std::string& mountPoint, const std::string& mounted, c
   return limit;
 }
 
-unsigned affinityCount() {
-  std::vector<cpu_set_t> sets(16);
-  size_t bytes = sets.size() * sizeof(cpu_set_t);
-  if (sched_getaffinity(0, bytes, sets.data()) != 0)
-    return std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L);
-  return CPU_COUNT_S(bytes, sets.data());
-}
-
 } // namespace
 
 std::optional<unsigned> cgroupCpuLimit(const std::string& root) {
@@ -115,10 +110,4 @@ std::optional<unsigned> cgroupCpuLimit(const std::string& root) {
   return limit == UINT_MAX ? std::nullopt : std::optional(limit);
 }
 
-unsigned usableThreads() {
-  if (std::optional<uint64_t> requested = environmentNumber("REAMP_THREADS", 1, kMaxThreads))
-    return *requested;
-  return std::min({affinityCount(), cgroupCpuLimit().value_or(kMaxThreads), kMaxThreads});
-}
-
-} // namespace reamp::runtime
+} // namespace reamp::os

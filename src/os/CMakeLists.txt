@@ -1,0 +1,6 @@
+if(WIN32)
+  add_library(reamp_os STATIC windows.cpp)
+else()
+  add_library(reamp_os STATIC cgroups.cpp linux.cpp)
+endif()
+target_include_directories(reamp_os PUBLIC "${PROJECT_SOURCE_DIR}/src")
