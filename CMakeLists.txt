@@ -20,9 +20,7 @@ add_subdirectory(src/os)
 add_subdirectory(src/cache)
 add_subdirectory(src/image)
 add_subdirectory(src/runtime)
-if(NOT WIN32)
 add_subdirectory(src/msvc)
-endif()
 add_subdirectory(tools/reamp)
 
 # A build for another host ends here, since the native compiler serves it.

@@ -2,9 +2,9 @@
 # CONFIGURATIONS ${REAMP_ALL_CONFIGURATIONS} adds those with lowered limits, and those that force the fast variant.
 #
 #   reamp_add_amp_test(NAME SOURCES file... [OPTIONS flag...] [LINK item...] [DEPENDS target...]
-#                      [CONFIGURATIONS name...] [TIMEOUT seconds])
+#                      [CONFIGURATIONS name...] [TIMEOUT seconds] [NATIVE])
 #     builds a GoogleTest program with reamp++, supplies its main function, and registers it. Unless it has
-#     LINK or DEPENDS, it is built for other hosts too: see OtherHostTests.cmake.
+#     NATIVE, LINK or DEPENDS, it is built for other hosts too: see OtherHostTests.cmake.
 #   reamp_register_device_test(NAME [CONFIGURATIONS name...] [TIMEOUT seconds])
 #     registers the GoogleTest program that the target NAME puts at ${REAMP_DEVICE_TEST_DIR}/bin/NAME.
 include(OtherHostTests)
@@ -54,7 +54,7 @@ function(reamp_register_device_test name)
 endfunction()
 
 function(reamp_add_amp_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "SOURCES;OPTIONS;LINK;DEPENDS;CONFIGURATIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NATIVE" "TIMEOUT" "SOURCES;OPTIONS;LINK;DEPENDS;CONFIGURATIONS")
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT ${REAMP_DEVICE_TEST_TIMEOUT})
   endif()
@@ -65,7 +65,7 @@ function(reamp_add_amp_test name)
     LINK "${REAMP_DEVICE_TEST_MAIN}" ${arg_LINK} $<TARGET_FILE:GTest::gmock> $<TARGET_FILE:GTest::gtest> -pthread
     DEPENDS device_test_main "${REAMP_DEVICE_TEST_MAIN}" ${arg_DEPENDS})
   reamp_register_device_test(${name} CONFIGURATIONS ${arg_CONFIGURATIONS} TIMEOUT ${arg_TIMEOUT})
-  if(arg_LINK OR arg_DEPENDS)
+  if(arg_NATIVE OR arg_LINK OR arg_DEPENDS)
     return()
   endif()
   foreach(host IN LISTS REAMP_OTHER_HOSTS)

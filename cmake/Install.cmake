@@ -30,7 +30,7 @@ install(DIRECTORY docs DESTINATION share/doc/reamp)
 install(FILES LICENSE NOTICES.md README.md DESTINATION share/doc/reamp)
 if(REAMP_BUILD_OTHER_HOSTS)
   list(TRANSFORM REAMP_OTHER_HOSTS PREPEND "${libraries}/" OUTPUT_VARIABLE runtimes)
-  install(DIRECTORY ${runtimes} DESTINATION lib FILES_MATCHING REGEX "/libreamp(_msvc)?\\.(a|so)$")
+  install(DIRECTORY ${runtimes} DESTINATION lib FILES_MATCHING REGEX "/(libreamp(_msvc)?\\.(a|so)|reamp\\.(dll|lib))$")
 endif()
 
 set(CPACK_GENERATOR DEB)

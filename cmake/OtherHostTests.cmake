@@ -1,7 +1,7 @@
 # Builds the programs of reamp_add_amp_test for each host of OtherHosts.cmake too, into HOST/tests, which has the
 # shape of the native tests folder. The target tests_HOST builds them all. Those in REAMP_SAMPLE_HOST are part of
 # every build, and CTest runs them as NAME.HOST.CONFIGURATION.
-set(REAMP_GOOGLETEST_SOURCES /usr/src/googletest CACHE PATH "GoogleTest's sources, for other hosts")
+set(REAMP_GOOGLETEST_SOURCES /usr/src/googletest/googletest CACHE PATH "GoogleTest's sources, for other hosts")
 
 # reamp_prepare_host_tests(HOST) builds what all the host's test programs link.
 function(reamp_prepare_host_tests host)
@@ -15,7 +15,7 @@ function(reamp_prepare_host_tests host)
   endif()
   reamp_compile_object(device_test_main.cpp "${folder}/main.o" --target=${host} -O0 "-I${folder}/include")
   foreach(part test mock)
-    set(sources "${REAMP_GOOGLETEST_SOURCES}/google${part}")
+    cmake_path(REPLACE_FILENAME REAMP_GOOGLETEST_SOURCES google${part} OUTPUT_VARIABLE sources)
     reamp_compile_object("${sources}/src/g${part}-all.cc" "${folder}/g${part}.o" --target=${host} -O0 -w
                          "-I${sources}" "-I${folder}/include")
     # The folder that has them natively has this host's C library too.

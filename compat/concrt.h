@@ -118,8 +118,15 @@ public:
   void unlock() { pthread_rwlock_unlock(&lock_); }
 
 private:
+#ifdef __GLIBC__
   pthread_rwlock_t lock_ = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+#else
+  pthread_rwlock_t lock_ = PTHREAD_RWLOCK_INITIALIZER;
+#endif
 };
+
+// <windows.h> has a macro of this name.
+#undef Yield
 
 struct Context {
   static void Yield() { std::this_thread::yield(); }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <concrt.h>
+#include <reamp_msvc/ppl/containers.h>
+
 #include <oneapi/tbb/concurrent_unordered_set.h>
 
 namespace Concurrency {

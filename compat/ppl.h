@@ -1,4 +1,4 @@
-// The Parallel Patterns Library, over oneTBB.
+// The Parallel Patterns Library.
 #pragma once
 
 #include <concrt.h>

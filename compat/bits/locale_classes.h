@@ -1,4 +1,4 @@
-// A locale also takes Windows' names, such as "Russian" or ".936". They all give UTF-8.
+// A locale also takes Windows' names, such as "Russian" or ".936". They all give UTF-8, or on Windows "C".
 #pragma once
 
 #include <bits/localefwd.h>

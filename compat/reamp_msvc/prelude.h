@@ -8,6 +8,10 @@
 #define _MSC_FULL_VER 190024210
 #endif
 #define _MSC_EXTENSIONS 1
+#ifdef __MINGW32__
+#define __USE_MINGW_ANSI_STDIO 0
+#define _CRT_SECURE_CPP_OVERLOAD_SECURE_NAMES 1
+#endif
 #ifdef __x86_64__
 #define _M_X64 100
 #define _M_AMD64 100
@@ -133,6 +137,9 @@ template <class _Main>
 int __reamp_call_wmain(_Main* __wmain, char** __words, char** __variables) {
   int __count = 0;
   const __reamp_words __wide_variables = {__reamp_widen_words(__variables, &__count)};
+#ifdef __MINGW32__
+  __words = nullptr; // Windows has the wide ones.
+#endif
   const __reamp_words __wide_words = {__reamp_widen_words(__words, &__count)};
   return (__reamp_pass_words(__wmain, __count, __wide_words, __wide_variables), __reamp_status()).__value;
 }

@@ -244,6 +244,10 @@ bool mayWrite(const fs::path&, uint64_t) {
 }
 
 std::FILE* openForReading(const std::string& path) {
+  if (std::error_code error; std::filesystem::is_directory(widened(path), error)) {
+    errno = EISDIR;
+    return nullptr;
+  }
   return _wfopen(widened(path).c_str(), L"rbN");
 }
 

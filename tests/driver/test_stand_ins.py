@@ -50,7 +50,8 @@ class StandIns(CompilerTest):
         )
 
     def test_all_headers_under_each_standard(self) -> None:
-        names = sorted(path.name for path in COMPAT.iterdir() if path.is_file())
+        paths = *COMPAT.iterdir(), *(COMPAT / "posix").iterdir()
+        names = sorted(path.name for path in paths if path.is_file())
         text = "".join(f"#include <{name}>\n" for name in names)
         text += 'bool opens = std::ifstream(L"a").is_open();\n'
         for standard in 11, 14, 17, 20, 23:

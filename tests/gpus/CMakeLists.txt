@@ -1,6 +1,6 @@
 reamp_add_amp_test(gpus_queues SOURCES queues_test.cpp OPTIONS -std=c++17
                    CONFIGURATIONS cuda opencl vulkan d3d11 d3d11-wine)
-reamp_add_amp_test(gpus_settings SOURCES settings_test.cpp OPTIONS -std=c++17 CONFIGURATIONS opencl vulkan)
+reamp_add_amp_test(gpus_settings SOURCES settings_test.cpp OPTIONS -std=c++17 CONFIGURATIONS opencl vulkan NATIVE)
 
 add_executable(gpus_parts drivers_test.cpp parts_test.cpp)
 target_include_directories(gpus_parts PRIVATE "${PROJECT_SOURCE_DIR}/src")

@@ -164,7 +164,7 @@ TEST(Overflow, EndsALoopThatCountsPastTheGreatestInt) {
 }
 
 template <class To>
-To saturated(int64_t double value) {
+To saturated(long double value) {
   if (std::isnan(value))
     return 0;
   if (value <= Limits<To>::min())

@@ -52,6 +52,19 @@ using RealTypes = testing::Types<float, double>;
 TYPED_TEST_SUITE(Reals, RealTypes);
 
 /// A device that flushes may take each denormal operand for zero, and give zero for a denormal.
+#ifdef __MINGW32__
+// Its library's rounds twice.
+template <class T>
+__attribute__((target("fma"))) T exactFma(T x, T y, T z) {
+  return __builtin_elementwise_fma(x, y, z);
+}
+#else
+template <class T>
+T exactFma(T x, T y, T z) {
+  return std::fma(x, y, z);
+}
+#endif
+
 template <class T>
 bool isFlushedFma(T result, const T* operands) {
   const auto flushed = [](T value) {
@@ -59,7 +72,7 @@ bool isFlushedFma(T result, const T* operands) {
   };
   for (int choice = 0; choice < 8; ++choice) {
     const auto operand = [&](int k) { return choice >> k & 1 ? flushed(operands[k]) : operands[k]; };
-    const T exact = std::fma(operand(0), operand(1), operand(2));
+    const T exact = exactFma(operand(0), operand(1), operand(2));
     // Hardware may decide on flushing before it rounds up to the smallest normal number.
     const bool isTiny = std::fabs(fmal(operand(0), operand(1), operand(2))) < std::numeric_limits<T>::min();
     if (bitsOf(result) == bitsOf(exact) || (isTiny && bitsOf(result) == bitsOf(std::copysign(T(0), exact))))
@@ -70,6 +83,10 @@ bool isFlushedFma(T result, const T* operands) {
 
 TYPED_TEST(Reals, FmaRoundsOnce) {
   using T = TypeParam;
+#ifdef __MINGW32__
+  if (!__builtin_cpu_supports("fma"))
+    GTEST_SKIP() << "the reference needs a processor with FMA";
+#endif
   using Limits = std::numeric_limits<T>;
   const int digits = Limits::digits;
   RandomReals<T> random;
@@ -93,7 +110,7 @@ TYPED_TEST(Reals, FmaRoundsOnce) {
   expectEach(tabulate<Bits<T>>(view.extent[0], [&](int i) { return bitsOf(actual[i]); }), [&](int i) {
     if (flushes && isFlushedFma(actual[i], &operands[3 * i]))
       return bitsOf(actual[i]);
-    return bitsOf(std::fma(operands[3 * i], operands[3 * i + 1], operands[3 * i + 2]));
+    return bitsOf(exactFma(operands[3 * i], operands[3 * i + 1], operands[3 * i + 2]));
   });
 }
 

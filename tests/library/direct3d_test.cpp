@@ -123,7 +123,7 @@ TEST(Direct3d, RealFunctions) {
     EXPECT_EQ(got.saturate, std::clamp(x, 0.0, 1.0));
     EXPECT_EQ(got.step, x >= 1.5);
     EXPECT_NEAR(got.smoothstep, t * t * (3 - 2 * t), 1e-6);
-    EXPECT_FLOAT_EQ(got.radians, x * M_PI / 180);
+    EXPECT_FLOAT_EQ(got.radians, x * std::acos(-1.0) / 180);
     EXPECT_EQ(got.mad, x * 3 + 0.25);
     EXPECT_FLOAT_EQ(got.rcp, 1 / x);
     EXPECT_NEAR(got.math, unqualifiedMath(inputs[i]), 1e-6 * (1 + x * x));

@@ -48,7 +48,7 @@ void writeCmake(const Plan& plan, const BuildOptions& options) {
 void refuseToOverwrite(const fs::path& output) {
   std::string start(4, '\0');
   std::ifstream(output, std::ios::binary).read(start.data(), 4);
-  if (isThere(output) && start != "\177ELF" && start != "!<ar" &&
+  if (isThere(output) && start != "\177ELF" && start != "!<ar" && !start.starts_with("MZ") &&
       !(fs::is_regular_file(output) && fs::is_empty(output)))
     throw ProjectError({output}, "it exists and is no program or library, so it is not overwritten");
 }
@@ -56,13 +56,17 @@ void refuseToOverwrite(const fs::path& output) {
 /// -o names the one program, or else the one product. Failing that, it is a folder for all of them.
 std::vector<fs::path> chooseOutputs(const Plan& plan, const std::string& given, const fs::path& buildFolder) {
   const auto programs = std::ranges::count(plan.products, ProductKind::Program, &Product::kind);
-  const fs::path output = given.empty() ? buildFolder : fs::absolute(given).lexically_normal();
+  fs::path output = given.empty() ? buildFolder : fs::absolute(given).lexically_normal();
   const bool isFolder = given.empty() || given.ends_with('/') || fs::is_directory(output) ||
                         (programs != 1 && plan.products.size() != 1);
+  if (plan.isForWindows && !isFolder && programs == 1 && !output.has_extension())
+    output += ".exe";
   std::vector<fs::path> outputs;
   for (const Product& product : plan.products) {
     const bool isNamed = !isFolder && (programs == 0 || product.kind == ProductKind::Program);
-    outputs.push_back(isNamed ? output : (isFolder ? output : buildFolder) / fileNameOf(product));
+    const bool isDll = plan.isForWindows && product.kind == ProductKind::SharedLibrary;
+    const fs::path folder = isFolder ? output : isDll ? output.parent_path() : buildFolder;
+    outputs.push_back(isNamed ? output : folder / fileNameOf(product, plan.isForWindows));
     refuseToOverwrite(outputs.back());
   }
   return outputs;
@@ -94,6 +98,8 @@ bool build(const Plan& plan, const BuildOptions& options) {
       0, options.request.platform.empty() ? plan.configuration.find('|') : std::string::npos);
   std::ranges::replace_if(
       configuration, [](char each) { return each == '|' || each == '/' || each == '.'; }, '-');
+  if (plan.isForWindows)
+    configuration += "-Windows";
   NinjaSettings settings;
   settings.compiler =
       fs::read_symlink("/proc/self/exe").parent_path().parent_path().parent_path() / "bin/reamp++";

@@ -12,7 +12,8 @@ Builds a Visual Studio solution (.sln) or project (.vcxproj), and changes none o
 
   -o OUTPUT             The program's path, or a folder if there are several programs
   -c, --config NAME     Such as Debug or 'Debug|Win32'. The default is Release, for x64 if there is one
-  --platform NAME       Such as Win32. It only chooses settings: the program is for this machine
+  --platform NAME       Such as Win32. It only chooses settings: the program has 64 bits
+  --target TRIPLE       x86_64-w64-mingw32 builds for Windows, and not for this machine
   --project NAME        Build only this project of the solution, and what it needs. It may be repeated
   -p NAME=VALUE         Set an MSBuild property
   --encoding NAME       The code page of the files that are neither UTF-8 nor UTF-16, in place of a guess
@@ -79,6 +80,10 @@ void readOption(OptionReader& reader, BuildOptions& options) {
       request.platform = name->substr(name->find('|') + 1);
   } else if (auto platform = reader.takeValue({"--platform"})) {
     request.platform = *platform;
+  } else if (auto target = reader.takeValue({"--target"})) {
+    if (*target != kWindowsTarget)
+      throw BuildUsageError("--target takes only " + kWindowsTarget + ", not '" + *target + "'");
+    options.compilerOptions.push_back("--target=" + *target);
   } else if (auto project = reader.takeValue({"--project"})) {
     request.projects.push_back(*project);
   } else if (auto property = reader.takeValue({"-p"})) {
@@ -114,6 +119,10 @@ BuildOptions parseBuildOptions(std::span<char* const> arguments) {
     readOption(reader, options);
   if (options.request.file.empty() && !options.wantsHelp)
     throw BuildUsageError("name a .sln or .vcxproj file");
+  options.request.isForWindows =
+      std::ranges::count(options.compilerOptions, "--target=" + kWindowsTarget) != 0;
+  if (options.request.isForWindows && options.writesCmake)
+    throw BuildUsageError("--cmake writes a file for this machine, and takes no --target");
   return options;
 }
 

@@ -53,7 +53,8 @@ void printClangdSettings(Arguments arguments) {
   Words suppressed = kFalseErrors;
   if (!arguments.empty()) {
     added.insert(added.end(), std::begin(compiler::kVisualCxxOptions), std::end(compiler::kVisualCxxOptions));
-    added.insert(added.end(), {"-D__REAMP_MSVC__=1", "-isystem" + compat, "-imacros" + compat + "/sal.h"});
+    added.insert(added.end(), {"-D__REAMP_MSVC__=1", "-isystem" + compat, "-isystem" + compat + "/posix",
+                               "-imacros" + compat + "/posix/sal.h"});
     suppressed.insert(suppressed.end(), kFalseErrorsInVisualCxx.begin(), kFalseErrorsInVisualCxx.end());
   }
   added.push_back("-idirafter" + (prefix / "include").string());

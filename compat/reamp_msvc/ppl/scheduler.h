@@ -1,4 +1,5 @@
-// The Parallel Patterns Library's way to oneTBB. Its headers stay out of sight, since <amp.h> includes this.
+// The Parallel Patterns Library's way to threads. oneTBB's headers stay out of sight, since <amp.h> includes
+// this.
 #pragma once
 
 #include <cstddef>

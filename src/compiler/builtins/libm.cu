@@ -35,6 +35,8 @@ BOTH_UNARY(tanpi)
   EXPORT void sincos##f(T x, T* sine, T* cosine) { precise::sincos(x, sine, cosine); }                       \
   EXPORT long lrint##f(T x) { return static_cast<long>(precise::rint(x)); }                                  \
   EXPORT long lround##f(T x) { return static_cast<long>(precise::round(x)); }                                \
+  EXPORT int lrint##f##_32(T x) { return static_cast<int>(precise::rint(x)); }                               \
+  EXPORT int lround##f##_32(T x) { return static_cast<int>(precise::round(x)); }                             \
   EXPORT long long llrint##f(T x) { return static_cast<long long>(precise::rint(x)); }                       \
   EXPORT long long llround##f(T x) { return static_cast<long long>(precise::round(x)); }
 OTHERS(float, f)

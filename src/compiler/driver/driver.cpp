@@ -52,7 +52,11 @@ std::vector<std::string> clangCommand(const CommandLine& command, const CompileO
   llvm::append_range(words, optionsFor(target));
   if (command.language.visualCxx) {
     llvm::append_range(words, kVisualCxxOptions);
-    words.insert(words.end(), {"-D_WIN32", "-D_WIN64", "-isystem", options.compatFolder});
+    words.insert(words.end(), {"-D_WIN32", "-D_WIN64", "-isystem", options.compatFolder, "-isystem",
+                               options.compatFolder + (target.isOSWindows() ? "/mingw" : "/posix")});
+    // A pragma spells a library in any case, and MinGW's files do not.
+    if (target.isOSWindows())
+      words.emplace_back("-fno-autolink");
     if (!command.namesStandard)
       words.emplace_back("-std=gnu++14");
   }

@@ -24,6 +24,11 @@ std::string otherHostName(const llvm::Triple& target) {
   return target.isOSLinux() && !target.hasEnvironment() ? name + "-gnu" : name;
 }
 
+/// Those that Visual Studio links unasked, and those that programs name in a pragma.
+constexpr llvm::StringLiteral kWindowsLibraries =
+    "comctl32 comdlg32 d2d1 d3d11 d3dcompiler dwmapi dwrite dxgi dxguid gdi32 gdiplus glu32 ole32 oleaut32 "
+    "opengl32 psapi shlwapi uuid version windowscodecs winmm winspool ws2_32 stdc++fs";
+
 bool hasRuntime(const std::string& host) {
   return !host.empty() && llvm::is_contained(llvm::split(REAMP_OTHER_HOSTS, ' '), host);
 }
@@ -116,6 +121,9 @@ void linkStandIns(std::vector<std::string>& linkerArguments, const std::filesyst
   if (otherHostName(target).empty() && !llvm::is_contained(linkerArguments, "-static") &&
       std::filesystem::exists(REAMP_TBB_LIBRARY))
     added.insert(added.end(), {"-Bdynamic", REAMP_TBB_LIBRARY});
+  if (target.isOSWindows())
+    for (const llvm::StringRef name : llvm::split(kWindowsLibraries, ' '))
+      added.push_back("-l" + name.str());
   addLibraries(linkerArguments, added, target);
 }
 

@@ -108,6 +108,9 @@ void linkBuiltinLibrary(Lowering& lowering) {
     if (!declaration.isDeclaration() || declaration.isIntrinsic() || declaration.use_empty())
       continue;
     Function* own = lowering.math.findBuiltin(declaration.getName());
+    // On Windows, `long` has 32 bits.
+    if (own && own->getReturnType()->isIntegerTy(64) && declaration.getReturnType()->isIntegerTy(32))
+      own = lowering.math.findBuiltin((declaration.getName() + "_32").str());
     Function* found = own;
     if (!own && kernel.image.language == image::Language::OpenCl)
       if (Error error = lowering.math.findInLibclc(declaration.getName()).moveInto(found))

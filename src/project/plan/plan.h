@@ -7,6 +7,8 @@
 
 namespace reamp::project {
 
+inline const std::string kWindowsTarget = "x86_64-w64-mingw32";
+
 struct CompileOptions {
   std::vector<std::string> definitions; ///< `NAME` or `NAME=value`.
   std::vector<std::filesystem::path> includeFolders;
@@ -32,12 +34,15 @@ struct Product {
   std::vector<size_t> libraries; ///< Places in the plan, those that its libraries need included.
   std::vector<std::filesystem::path>
       prebuilt; ///< Libraries and objects for this system that the project names.
+  std::vector<std::string> windowsLibraries; ///< As the linker's -l takes them.
   bool usesOpenMp = false;
+  bool hasWindows = false; ///< And so no console.
 };
 
 struct Plan {
   std::filesystem::path file;
   std::string configuration; ///< Such as `Release|x64`.
+  bool isForWindows = false;
   std::vector<Product> products;
 };
 

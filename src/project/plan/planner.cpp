@@ -42,20 +42,24 @@ std::string chooseConfiguration(const std::vector<NamedConfiguration>& known,
   return suitable.front();
 }
 
+bool hasWindows(const Project& project) {
+  auto link = project.definitions.find("Link");
+  return isOneOf(project.properties.textOf("ConfigurationType"), {"", "Application"}) &&
+         link != project.definitions.end() && same(link->second.textOf("SubSystem"), "Windows");
+}
+
 /// Why Reamp cannot build it, or nothing.
-std::string obstacleTo(const Project& project) {
+std::string obstacleTo(const Project& project, bool isForWindows) {
   const Settings& properties = project.properties;
   auto isSet = [&](const char* name) { return !isOneOf(properties.textOf(name), {"", "false"}); };
   const std::string type = properties.textOf("ConfigurationType");
-  auto link = project.definitions.find("Link");
   if (isSet("CLRSupport"))
     return "is a .NET project";
   if (isSet("AppContainerApplication"))
     return "is a Windows Store project";
   if (!isOneOf(type, {"", "Application", "StaticLibrary", "DynamicLibrary"}))
     return "is a " + type + " project, which only runs commands";
-  if (isOneOf(type, {"", "Application"}) && link != project.definitions.end() &&
-      same(link->second.textOf("SubSystem"), "Windows"))
+  if (hasWindows(project) && !isForWindows)
     return "is a program with windows";
   return "";
 }
@@ -80,11 +84,19 @@ bool isForThisSystem(const std::filesystem::path& file) {
   return start == "\177ELF" || (start == "!<ar" && file.extension() == ".a");
 }
 
+/// The name under which MinGW has one of Windows' own libraries, or nothing.
+std::string windowsLibrary(const std::filesystem::path& file) {
+  std::string name = file.stem();
+  std::ranges::transform(name, name.begin(), [](char each) { return std::tolower(each & 0xff); });
+  return isThere("/usr/" + kWindowsTarget + "/lib/lib" + name + ".a") ? name : "";
+}
+
 class Planner {
 public:
   Planner(const Request& request, Notes& notes)
       : request_(request), notes_(notes), reading_(request.reading) {
     plan_.file = request.file;
+    plan_.isForWindows = request.isForWindows;
   }
 
   Plan run() {
@@ -186,7 +198,7 @@ private:
     if (!same(file.extension().string(), ".vcxproj"))
       return leaveOut("is not a .vcxproj of Visual C++ 2010 or later");
     const Project project = evaluate(file, namedAt);
-    if (std::string obstacle = obstacleTo(project); !obstacle.empty())
+    if (std::string obstacle = obstacleTo(project, plan_.isForWindows); !obstacle.empty())
       return leaveOut(obstacle);
     noteWhatNeverRuns(project, notes_);
 
@@ -207,6 +219,7 @@ private:
     product.kind = same(type, "StaticLibrary")    ? ProductKind::StaticLibrary
                    : same(type, "DynamicLibrary") ? ProductKind::SharedLibrary
                                                   : ProductKind::Program;
+    product.hasWindows = hasWindows(project);
     auto need = [&](const std::filesystem::path& file, const Place& place, bool isLinked) {
       if (std::optional<size_t> other = addProject(file, place, false); other && isLinked)
         product.libraries.push_back(*other);
@@ -226,6 +239,11 @@ private:
       product.sources.push_back({item.file, compileOptionsFor(item, project, ignored, notes_)});
       product.usesOpenMp =
           product.usesOpenMp || std::ranges::count(product.sources.back().options.flags, "-fopenmp") != 0;
+    }
+    if (product.usesOpenMp && plan_.isForWindows) {
+      notes_.add({project.file}, "OpenMP's loops run on one thread, since MinGW has no library for Clang's");
+      for (Source& source : product.sources)
+        std::ranges::replace(source.options.flags, std::string("-fopenmp"), "-fopenmp-simd");
     }
     if (const SolutionProject* entry = inSolution(project.file))
       for (const SolutionProject& other : solution_.projects)
@@ -273,13 +291,17 @@ private:
       const std::string name = library.file.filename();
       if (auto found = libraryNames_.find(name); found != libraryNames_.end())
         plan_.products[*user].libraries.push_back(found->second);
-      else if (isForThisSystem(library.file))
+      else if (std::string own = plan_.isForWindows ? windowsLibrary(library.file) : ""; !own.empty())
+        plan_.products[*user].windowsLibraries.push_back(own);
+      else if (plan_.isForWindows ? isThere(library.file) : isForThisSystem(library.file))
         plan_.products[*user].prebuilt.push_back(library.file);
       else
         unknown[{library.place.file, library.place.line}].push_back(name);
     }
     for (const auto& [place, names] : unknown)
-      notes_.add({place.first, place.second}, "ignored the Windows libraries " + joined(names));
+      notes_.add({place.first, place.second},
+                 (plan_.isForWindows ? "did not find the libraries " : "ignored the Windows libraries ") +
+                     joined(names));
     for (size_t place = 0; place < plan_.products.size(); ++place) {
       std::vector<size_t> all{place};
       for (size_t next = 0; next < all.size(); ++next)

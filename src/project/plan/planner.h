@@ -10,6 +10,7 @@ struct Request {
   std::string configuration = "Release";
   std::string platform;              ///< If empty, the first of x64, Win32 and any other.
   std::vector<std::string> projects; ///< Of a solution. If empty, those that the configuration builds.
+  bool isForWindows = false;
   ReadOptions reading;
 };
 

@@ -171,14 +171,19 @@ private:
     }
     inputs.push_back(list);
     if (product.kind == ProductKind::StaticLibrary)
-      return addStep("link", output, inputs,
-                     shellCommand({"rm", "-f", output}) + " && " +
-                         shellCommand({"ar", "qcs", output, "@" + list}),
-                     Place{output}.text());
+      return addStep(
+          "link", output, inputs,
+          shellCommand({"rm", "-f", output}) + " && " +
+              shellCommand({plan_.isForWindows ? kWindowsTarget + "-ar" : "ar", "qcs", output, "@" + list}),
+          Place{output}.text());
 
     Words words{settings_.compiler, "--reamp-msvc", "@" + list, "-o", output};
     if (product.kind == ProductKind::SharedLibrary)
-      words.insert(words.end(), {"-shared", "-Xlinker", "-soname=" + output.filename().string()});
+      words.emplace_back("-shared");
+    if (plan_.isForWindows)
+      addWindowsOptions(product, output, words, inputs);
+    else if (product.kind == ProductKind::SharedLibrary)
+      words.insert(words.end(), {"-Xlinker", "-soname=" + output.filename().string()});
     // Visual C++'s linker searches its libraries in any order.
     words.emplace_back("-Wl,--start-group");
     auto addLibrary = [&](const std::filesystem::path& file) {
@@ -189,17 +194,38 @@ private:
                      {"-Wl,-rpath,$ORIGIN", "-Xlinker", "-rpath=" + file.parent_path().string()});
     };
     bool usesOpenMp = product.usesOpenMp;
-    std::ranges::for_each(product.prebuilt, addLibrary);
+    auto addNamedLibraries = [&](const Product& user) {
+      std::ranges::for_each(user.prebuilt, addLibrary);
+      for (const std::string& name : user.windowsLibraries)
+        words.push_back("-l" + name);
+    };
+    addNamedLibraries(product);
     for (size_t library : product.libraries) {
       addLibrary(settings_.outputs[library]);
-      std::ranges::for_each(plan_.products[library].prebuilt, addLibrary);
+      addNamedLibraries(plan_.products[library]);
       usesOpenMp = usesOpenMp || plan_.products[library].usesOpenMp;
     }
     words.emplace_back("-Wl,--end-group");
     if (usesOpenMp)
-      words.emplace_back("-fopenmp");
+      words.emplace_back(plan_.isForWindows ? "-l:libgomp.a" : "-fopenmp");
     std::ranges::copy(settings_.options, std::back_inserter(words));
     addStep("link", output, inputs, shellCommand(words), Place{output}.text());
+  }
+
+  /// A program and its DLLs must share one runtime, and Windows looks for it beside them.
+  void addWindowsOptions(const Product& product, const std::filesystem::path& output, Words& words,
+                         Words& inputs) {
+    if (product.hasWindows)
+      words.emplace_back("-mwindows");
+    if (std::ranges::count(plan_.products, ProductKind::SharedLibrary, &Product::kind) == 0)
+      return;
+    words.emplace_back("-shared-libreamp");
+    const std::string runtime =
+        settings_.compiler.parent_path().parent_path() / "lib" / kWindowsTarget / "reamp.dll";
+    const std::string copy = output.parent_path() / "reamp.dll";
+    inputs.push_back(copy);
+    if (objects_.insert(copy).second)
+      addStep("link", copy, {runtime}, shellCommand({"cp", runtime, copy}), Place{copy}.text());
   }
 
   const Plan& plan_;
@@ -212,9 +238,11 @@ private:
 
 } // namespace
 
-std::string fileNameOf(const Product& product) {
+std::string fileNameOf(const Product& product, bool isForWindows) {
   if (product.kind == ProductKind::Program)
-    return product.name;
+    return product.name + (isForWindows ? ".exe" : "");
+  if (product.kind == ProductKind::SharedLibrary && isForWindows)
+    return product.name + ".dll";
   return "lib" + product.name + (product.kind == ProductKind::StaticLibrary ? ".a" : ".so");
 }
 

@@ -14,7 +14,7 @@ struct NinjaSettings {
 };
 
 /// The name of a product's file.
-std::string fileNameOf(const Product& product);
+std::string fileNameOf(const Product& product, bool isForWindows);
 
 /// `build.ninja`, `compile_commands.json` and what they need, by their paths in the folder.
 std::map<std::filesystem::path, std::string> ninjaFiles(const Plan& plan, const NinjaSettings& settings);

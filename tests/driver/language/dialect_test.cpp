@@ -59,11 +59,13 @@ TEST(Names, IndexIsTheTemplateTheFunctionOrAVariable) {
   const index<2> point(3, 4);
   EXPECT_EQ(ON_DEVICE((point + index<2>(1, 1))[1]), 5);
 
+#ifndef _WIN32
   char text[] = "a,b";
   EXPECT_EQ(::index(text, ','), text + 1);
   EXPECT_EQ(index(text, 'b'), text + 2);
   *index(text, ',') = ';';
   EXPECT_STREQ(text, "a;b");
+#endif
 
   int sum = 0;
   for (int index = 0; index < 4; ++index)

@@ -67,8 +67,8 @@ extern "C" REAMP_CUDA_NO_HEAP void free(void* memory);
 REAMP_CUDA_C void __assert_fail(const char* condition, const char* file, unsigned line, const char* function);
 REAMP_CUDA_INLINE void* memcpy(void* to, const void* from, size_t size) { return __builtin_memcpy(to, from, size); }
 REAMP_CUDA_INLINE void* memset(void* to, int byte, size_t size) { return __builtin_memset(to, byte, size); }
-REAMP_CUDA_INLINE long clock() { return static_cast<long>(__builtin_readcyclecounter()); }
-REAMP_CUDA_INLINE long long clock64() { return clock(); }
+REAMP_CUDA_INLINE long long clock64() { return static_cast<long long>(__builtin_readcyclecounter()); }
+REAMP_CUDA_INLINE long clock() { return static_cast<long>(clock64()); }
 // clang-format on
 
 #include <math.h>
@@ -80,13 +80,13 @@ REAMP_CUDA_INLINE long long clock64() { return clock(); }
 #include <new>
 
 // clang-format off
-#if !__GLIBC_PREREQ(2, 41)
-inline float sinpif(float x) { return static_cast<float>(sin(M_PI * fmod(x, 2.0))); }
-inline float cospif(float x) { return static_cast<float>(cos(M_PI * fmod(x, 2.0))); }
-inline double sinpi(double x) { return sin(M_PI * fmod(x, 2.0)); }
-inline double cospi(double x) { return cos(M_PI * fmod(x, 2.0)); }
+#if !defined(__GLIBC__) || __GLIBC_MINOR__ < 41
+inline double sinpi(double x) { return sin(3.14159265358979323846 * fmod(x, 2.0)); }
+inline double cospi(double x) { return cos(3.14159265358979323846 * fmod(x, 2.0)); }
+inline float sinpif(float x) { return static_cast<float>(sinpi(x)); }
+inline float cospif(float x) { return static_cast<float>(cospi(x)); }
 #endif
-#if !__GLIBC_PREREQ(2, 42)
+#if !defined(__GLIBC__) || __GLIBC_MINOR__ < 42
 inline float rsqrtf(float x) { return 1 / sqrtf(x); }
 inline double rsqrt(double x) { return 1 / sqrt(x); }
 #endif

@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/common/tokens.h"
 #include "compiler/frontend/msvc/deduced_numbers.h"
+#include "compiler/frontend/msvc/preprocessing.h"
 
 namespace reamp::compiler {
 namespace {
@@ -196,7 +197,7 @@ void rewriteVisualCxx(TokenEditor& tokens) {
       mendVoidMain(tokens, position);
     } else if (name == "wmain" && depth == 0) {
       addMain(tokens, position);
-    } else if (name == "DllMain" && depth == 0) {
+    } else if (name == "DllMain" && depth == 0 && !isForWindows(tokens.preprocessor())) {
       attachDllMain(tokens, position);
     } else if (name == "sync_with_stdio") {
       keepStreamsInStep(tokens, position);

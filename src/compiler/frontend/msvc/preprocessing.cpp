@@ -3,6 +3,7 @@
 #include "compiler/frontend/common/diagnostic_log.h"
 #include "compiler/messages/messages.h"
 
+#include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/HeaderSearch.h>
@@ -14,9 +15,9 @@ namespace {
 
 using namespace clang;
 
-constexpr StringRef kHiddenMacros[] = {
-    "_MSC_VER", "_MSC_FULL_VER", "_MSC_EXTENSIONS", "_WIN32",   "_WIN64", "WIN32", "WIN64",
-    "_WINDOWS", "_M_X64",        "_M_AMD64",        "_M_ARM64", "min",    "max"};
+constexpr StringRef kHiddenMacros[] = {"_MSC_VER", "_MSC_FULL_VER", "_MSC_EXTENSIONS", "min", "max"};
+constexpr StringRef kWindowsMacros[] = {"_WIN32",   "_WIN64", "WIN32",    "WIN64",
+                                        "_WINDOWS", "_M_X64", "_M_AMD64", "_M_ARM64"};
 
 /// Each list has the beginnings of names, in lower case.
 constexpr std::pair<StringRef, StringRef> kUncoveredHeaders[] = {
@@ -74,7 +75,13 @@ public:
 
 private:
   void hide(SourceLocation location) {
-    for (StringRef spelling : kHiddenMacros) {
+    hide(kHiddenMacros, location);
+    if (!isForWindows(preprocessor_))
+      hide(kWindowsMacros, location);
+  }
+
+  void hide(ArrayRef<StringRef> spellings, SourceLocation location) {
+    for (StringRef spelling : spellings) {
       IdentifierInfo* name = preprocessor_.getIdentifierInfo(spelling);
       if (MacroInfo* definition = preprocessor_.getMacroInfo(name)) {
         hidden_.emplace_back(name, definition);
@@ -109,6 +116,11 @@ private:
 };
 
 } // namespace
+
+bool isForWindows(const Preprocessor& preprocessor) {
+  const TargetInfo* host = preprocessor.getAuxTargetInfo();
+  return preprocessor.getTargetInfo().getTriple().isOSWindows() || (host && host->getTriple().isOSWindows());
+}
 
 void watchPreprocessor(CompilerInstance& compiler, WatcherFactory makeWatcher) {
   compiler.addDependencyCollector(std::make_shared<WatcherInstaller>(std::move(makeWatcher)));

@@ -23,4 +23,7 @@ void explainUncoveredHeaders(clang::CompilerInstance& compiler);
 /// it. Nor can they bear the min and max of <windows.h>.
 void hideVisualCxxMacrosFromSystemHeaders(clang::CompilerInstance& compiler);
 
+/// In the device pass too.
+bool isForWindows(const clang::Preprocessor& preprocessor);
+
 } // namespace reamp::compiler

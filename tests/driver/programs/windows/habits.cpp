@@ -97,6 +97,12 @@ void checkExceptions() {
 }
 
 void checkViewWithoutTimeout() {
+#ifdef __MINGW32__
+  ID3D11Device* device = nullptr;
+  CHECK(SUCCEEDED(D3D11CreateDevice(nullptr, D3D_DRIVER_TYPE_HARDWARE, nullptr, D3D11_CREATE_DEVICE_DISABLE_GPU_TIMEOUT,
+                                    nullptr, 0, D3D11_SDK_VERSION, &device, nullptr, nullptr)));
+  CHECK(direct3d::is_timeout_disabled(direct3d::create_accelerator_view(device)));
+#else
   ID3D11Device* device = nullptr;
   D3D_FEATURE_LEVEL level;
   CHECK(SUCCEEDED(D3D11CreateDevice(nullptr, D3D_DRIVER_TYPE_REFERENCE, nullptr, D3D11_CREATE_DEVICE_DISABLE_GPU_TIMEOUT,
@@ -109,12 +115,13 @@ void checkViewWithoutTimeout() {
   CHECK(D3D11CreateDevice(adapter, D3D_DRIVER_TYPE_WARP, nullptr, 0, nullptr, 0, 7, &device, nullptr, nullptr) == E_INVALIDARG);
   CHECK(D3D11CreateDevice(adapter, D3D_DRIVER_TYPE_UNKNOWN, nullptr, 0, nullptr, 0, 7, &device, nullptr, nullptr) == S_OK);
   CHECK(device->GetCreationFlags() == 0 && direct3d::create_accelerator_view(device).accelerator == view.accelerator);
+#endif
 }
 
 int main() {
   checkLanguage();
   checkExceptions();
   checkViewWithoutTimeout();
-  CHECK(std::string(CW2A(L"caf\u00e9")) == "caf\xc3\xa9" && std::wstring(CA2W("\xe9", 1252)) == L"\u00e9");
+  CHECK(std::string(CW2A(L"caf\u00e9", CP_UTF8)) == "caf\xc3\xa9" && std::wstring(CA2W("\xe9", 1252)) == L"\u00e9");
   printf("done");
 }

@@ -1,12 +1,15 @@
 // The Parallel Patterns Library.
 #include "check.h"
 
-#include <concurrent_queue.h>
-#include <concurrent_unordered_map.h>
-#include <concurrent_vector.h>
 #include <list>
 #include <ppl.h>
 #include <ppltasks.h>
+
+#ifndef __MINGW32__
+#include <concurrent_queue.h>
+#include <concurrent_unordered_map.h>
+#include <concurrent_vector.h>
+#endif
 
 using namespace concurrency;
 
@@ -46,23 +49,31 @@ void checkSorts() {
         byLowBits == expected);
 }
 
-void checkSharing() {
-  combinable<int> sums;
-  critical_section section;
-  int count = 0;
+void checkContainers() {
+#ifndef __MINGW32__
   concurrent_vector<int> all;
   concurrent_queue<int> queue;
   concurrent_unordered_map<int, int> squares;
   parallel_for(0, 1000, [&](int i) {
-    sums.local() += i;
     all.push_back(i);
     queue.push(i);
     squares[i] = i * i;
+  });
+  CHECK(std::accumulate(all.begin(), all.end(), 0) == 499500 && queue.unsafe_size() == 1000 &&
+        squares[30] == 900);
+#endif
+}
+
+void checkSharing() {
+  combinable<int> sums;
+  critical_section section;
+  int count = 0;
+  parallel_for(0, 1000, [&](int i) {
+    parallel_for(0, i, [&](int) { ++sums.local(); });
     critical_section::scoped_lock lock(section);
     ++count;
   });
-  CHECK(sums.combine(std::plus<int>()) == 499500 && count == 1000 && squares[30] == 900);
-  CHECK(std::accumulate(all.begin(), all.end(), 0) == 499500 && queue.unsafe_size() == 1000);
+  CHECK(sums.combine(std::plus<int>()) == 499500 && count == 1000);
 
   // Each job waits for the next, so they cannot run one after another.
   event steps[9];
@@ -100,6 +111,7 @@ void checkTasks() {
 int main() {
   checkLoops();
   checkSorts();
+  checkContainers();
   checkSharing();
   checkTasks();
   printf("done");
