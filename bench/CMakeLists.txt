@@ -24,6 +24,16 @@ reamp_add_program(bench_opencl_source OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/opencl
   SOURCES reamp/opencl_source.cpp OPTIONS ${options} LINK -shared)
 add_dependencies(bench_opencl_source bench_opencl_module)
 
+if(REAMP_BUILD_OTHER_HOSTS)
+  reamp_add_program(bench_windows OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/reamp-bench.exe"
+    SOURCES harness/main.cpp harness/measure.cpp harness/own_contender.cpp harness/workloads.cpp reamp/peer.cpp
+            reamp/filters.cpp reamp/matrices.cpp reamp/models.cpp reamp/reductions.cpp reamp/streams.cpp
+    OPTIONS --target=x86_64-w64-mingw32 --reamp-targets=dxbc,spirv -O3 -std=c++20 "-I${CMAKE_CURRENT_SOURCE_DIR}"
+            "-I${PROJECT_SOURCE_DIR}/examples"
+    LINK --target=x86_64-w64-mingw32
+    DEPENDS runtime_x86_64-w64-mingw32 "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/x86_64-w64-mingw32/libreamp.a")
+endif()
+
 reamp_add_program(bench_memory OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/memory-use" SOURCES reamp/memory.cpp
                   OPTIONS -std=c++17)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import chart
 import targets
-from results import CHECKED, CPU, CUDA_SOURCE, GPU, OPENCL_SOURCE, OPENMP, Results, Work
+from results import CHECKED, CPU, CUDA_SOURCE, D3D11, GPU, OPENCL_SOURCE, OPENMP, Results, Work
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -49,6 +49,9 @@ def print_report(results: Results) -> None:
     on_cpu["gain from all cores"] = results.scaling([CPU])
     on_cpu["OpenMP's gain"] = results.scaling(OPENMP)
     print_venue(results, "cpu", CPU, on_cpu)
+
+    under_wine = results.speeds("wine", D3D11, ["reamp@vulkan:0"])
+    print_venue(results, "wine", D3D11, {"against `vulkan`": under_wine})
 
     checked = results.speeds("checked", CHECKED, ["loops"]).items()
     slower = {"times the serial loop's": {work: 1 / speed for work, speed in checked}}

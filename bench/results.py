@@ -7,6 +7,7 @@ from pathlib import Path
 
 CPU = "reamp@simd"
 GPU = "reamp@cuda:0"
+D3D11 = "reamp@d3d11:0"
 CHECKED = "reamp@checked"
 CUDA_SOURCE = "cuda-source@cuda:0"
 OPENCL_SOURCE = "opencl-source@simd"
@@ -46,9 +47,9 @@ class Results:
                     )
                 case ["machine", description]:
                     self.notes.append(f"machine: {description}")
-                case ["contender", "cpu" | "gpu", name, description]:
+                case ["contender", "cpu" | "gpu" | "wine", name, description]:
                     self.notes.append(f"`{name}`: {description}")
-                case ["absent", "cpu" | "gpu", name, reason]:
+                case ["absent", "cpu" | "gpu" | "wine", name, reason]:
                     self.notes.append(f"`{name}` did not run: {reason}")
 
     def speeds(self, venue: str, ours: str, peers: Iterable[str]) -> dict[Work, float]:

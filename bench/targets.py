@@ -7,6 +7,7 @@ from results import (
     CHECKED,
     CPU,
     CUDA_SOURCE,
+    D3D11,
     GPU,
     OPENCL_SOURCE,
     OPENMP,
@@ -98,6 +99,9 @@ def on_cpu(results: Results) -> Iterator[Outcome]:
 def outcomes(results: Results) -> Iterator[Outcome]:
     yield from on_gpu(results)
     yield from on_cpu(results)
+    speeds = results.speeds("wine", D3D11, ["reamp@vulkan:0"])
+    for kernel in "plain blur", "tiled blur", "tiled product":
+        yield from single(f"{kernel}: `d3d11` against `vulkan`", speeds, kernel, 0.7)
     kernels = results.kernel_speeds("checked", CHECKED, ["loops"])
     yield from overall("`checked` against a serial loop", kernels, 0.01, 0.01)
     for contender, title in [

@@ -5,7 +5,7 @@ include(DeviceTests)
 # What every run tests on other hosts: threads and atomics, and the operations that a target builds from simpler ones.
 set(REAMP_SAMPLE_aarch64-linux-gnu kernels_atomics kernels_operations)
 # These also have each instruction that the DXBC encoder emits.
-set(REAMP_SAMPLE_x86_64-w64-mingw32 kernels_atomics kernels_operations)
+set(REAMP_SAMPLE_x86_64-w64-mingw32 kernels_arithmetic kernels_atomics kernels_operations windows_interop)
 
 add_subdirectory(support)
 add_subdirectory(compiler)
@@ -19,6 +19,7 @@ add_subdirectory(cuda)
 add_subdirectory(compute)
 add_subdirectory(gpus)
 add_subdirectory(hosts)
+add_subdirectory(windows)
 add_subdirectory(examples)
 add_subdirectory(trace)
 add_subdirectory(fuzz)

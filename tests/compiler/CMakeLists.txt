@@ -1,4 +1,4 @@
-add_executable(backend_test analysis_test.cpp image_test.cpp shader_test.cpp verifier_test.cpp)
+add_executable(backend_test analysis_test.cpp dxbc_test.cpp image_test.cpp shader_test.cpp verifier_test.cpp)
 target_link_libraries(backend_test PRIVATE reamp_backend GTest::gmock GTest::gtest_main)
 target_compile_options(backend_test PRIVATE -O1)
 reamp_compile_together(backend_test)

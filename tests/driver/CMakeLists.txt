@@ -3,12 +3,15 @@ reamp_add_amp_test(language_integers SOURCES language/integers_test.cpp OPTIONS 
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-# add_driver_test(NAME UNITTEST [NEEDS program]): without the program, the test is a counted skip.
+# add_driver_test(NAME UNITTEST [NEEDS program] [HOST name]): without the program, or the means to run that host's
+# programs, the test is a counted skip.
 function(add_driver_test name unittest)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "NEEDS" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "NEEDS;HOST" "")
   set(guard "")
   if(arg_NEEDS)
     set(guard "command -v ${arg_NEEDS} || { echo 'skipped: ${arg_NEEDS} is not installed'; exit 77; } && ")
+  elseif(arg_HOST)
+    set(guard "'${PROJECT_BINARY_DIR}/${arg_HOST}/tests/on_device' checked --version && ")
   endif()
   add_test(NAME driver.${name} COMMAND sh -c "${guard}exec \"$0\" -B -m unittest -v ${unittest}" "${Python3_EXECUTABLE}"
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -39,6 +42,8 @@ add_driver_test(fast_variants test_fast_variants)
 add_driver_test(ptx test_programs.Ptx NEEDS ptxas)
 add_driver_test(spirv test_shaders.SpirV NEEDS spirv-val)
 add_driver_test(opencl test_shaders.OpenCl NEEDS clang-22)
+add_driver_test(windows test_windows.Programs HOST x86_64-w64-mingw32)
+add_driver_test(windows_visual_cxx test_windows.VisualCxx HOST x86_64-w64-mingw32)
 add_driver_test(debugger test_debugger NEEDS gdb)
 add_driver_test(profile test_profile.Summary)
 add_driver_test(profile_page test_profile.Page NEEDS chromium)

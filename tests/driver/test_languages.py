@@ -168,6 +168,7 @@ class Modules(CompilerTest):
                 "int2x3 m = o[0]; m = m == 0 ? m : m > 1 ? 3 : m >> 1; o[0] = m[0].x;",
                 "glslang",
             ),
+            ("", "int2x3 m = o[0]; m &= 15; o[0] = m[0].x;", "4: .*this assignment"),
             ("", "o[0] = absent;", "4: error: 'absent'"),
             (
                 "groupshared uint s[9000];",

@@ -151,7 +151,9 @@ private:
       return;
     std::string message =
         "this kernel cannot run on the target '" + std::string(image::targetName(code.target)) +
-        (code.isFolded ? "' where a device allows only smaller tiles: " : "': ") + code.refusal;
+        (code.isFolded && code.target != image::Target::Dxbc ? "' where a device allows only smaller tiles: "
+                                                             : "': ") +
+        code.refusal;
     built_.diagnostics.push_back({KernelDiagnostic::Severity::Warning, {source_.position, message}, {}});
   }
 

@@ -104,9 +104,9 @@ ParsedUnit Pass::parse() {
         compiler_, (*header)[isDevice ? PrecompiledHeader::DeviceState : PrecompiledHeader::HostState]);
   } else {
     compiler_.getPreprocessor().setPredefines(job_.predefines);
-    if (compiler_.getAuxTarget() != nullptr && compiler_.getAuxTarget()->getTriple().isOSWindows())
-      forgetMicrosoftBuiltins(compiler_);
   }
+  if (compiler_.getAuxTarget() != nullptr && compiler_.getAuxTarget()->getTriple().isOSWindows())
+    forgetMicrosoftBuiltins(compiler_);
   return dialect_->parse(compiler_, job_.repairs);
 }
 

@@ -126,7 +126,8 @@ private:
     llvm::CrashRecoveryContext::Disable();
     if (!hasSurvived)
       throw hlsl::Refusal{{file_.path},
-                          "glslang, which parses HLSL for Reamp, fails on this file without saying where"};
+                          "glslang, which parses HLSL for Reamp, fails on this file without saying where; it "
+                          "does so for operators on integer matrices"};
     return result;
   }
 

@@ -47,6 +47,9 @@ KernelSource Translator::translate(const std::string& name) {
       declareFunction(instruction);
 
   for (const Instruction& instruction : llvm::make_range(body, all.end())) {
+    // glslang leaves the operand out where it has no code for an operator, as for `&=` on matrices.
+    if (instruction.op == spv::OpStore && !values_.contains(instruction[1]))
+      refuse("this assignment, for whose value glslang gives no code");
     if (translateControl(instruction) || translateMemory(instruction))
       continue;
     std::optional<Scalars> result = translateImage(instruction);

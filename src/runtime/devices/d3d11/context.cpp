@@ -49,15 +49,21 @@ bool Context::exclude(bool mayWait) {
   if (!mayWait && !admitsThisThread())
     return false;
   readmitted_.wait(lock, [&] { return admitsThisThread(); });
-  excluder_ = GetCurrentThreadId();
+  excluders_.insert(GetCurrentThreadId());
   ++exclusions_;
   return true;
 }
 
 void Context::readmit() {
   std::lock_guard lock(mutex_);
-  --exclusions_;
+  if (--exclusions_ == 0)
+    excluders_.clear();
   readmitted_.notify_all();
+}
+
+void Context::noteSharing() {
+  std::lock_guard lock(mutex_);
+  isShared_ = true;
 }
 
 bool Context::owns(ID3D11DeviceChild& object) const {

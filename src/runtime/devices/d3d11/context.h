@@ -6,6 +6,7 @@
 #include "runtime/support/error.h"
 
 #include <condition_variable>
+#include <set>
 
 namespace reamp::runtime::d3d11 {
 
@@ -36,12 +37,12 @@ public:
   void lock();
   void unlock() { mutex_.unlock(); }
 
-  /// As Device::exclude and Device::readmit.
+  /// As Device::exclude and Device::readmit. They hold nobody up until the program has the device.
   bool exclude(bool mayWait);
   void readmit();
 
-  /// The program may have bound resources of its own.
-  void noteSharing() { isShared_ = true; }
+  /// From now on the program may use the immediate context, and bind resources of its own.
+  void noteSharing();
   bool isShared() const { return isShared_; }
 
   bool owns(ID3D11DeviceChild& object) const;
@@ -58,7 +59,9 @@ public:
 
 private:
   [[noreturn]] void failWith(HRESULT result, const std::string& action) const;
-  bool admitsThisThread() const { return exclusions_ == 0 || excluder_ == GetCurrentThreadId(); }
+  bool admitsThisThread() const {
+    return !isShared_ || excluders_.empty() || excluders_.contains(GetCurrentThreadId());
+  }
 
   Com<ID3D11Device> device_;
   Com<ID3D11DeviceContext> commands_;
@@ -70,7 +73,7 @@ private:
 
   std::mutex mutex_;
   std::condition_variable readmitted_;
-  DWORD excluder_ = 0;
+  std::set<DWORD> excluders_;
   unsigned exclusions_ = 0;
 };
 

@@ -1,0 +1,16 @@
+// Takes the place of plugins.cpp where the harness and its one contender are a single program.
+#include "plugins.h"
+
+namespace bench {
+
+Contender loadContender(const std::filesystem::path&, const std::string& name) {
+  Contender contender{name, name.substr(name.find('@') + 1), "", benchKernels()};
+  try {
+    benchDescribe(contender.device, contender.description);
+  } catch (const std::exception& reason) {
+    throw Unavailable(reason.what());
+  }
+  return contender;
+}
+
+} // namespace bench
