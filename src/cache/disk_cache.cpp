@@ -49,7 +49,7 @@ std::string headerFor(std::string_view key, std::string_view value) {
 
 DiskCache DiskCache::ofUser() {
   if (const std::string named = os::environmentValue("REAMP_CACHE_DIR"); !named.empty())
-    return DiskCache(named == "off" ? "" : named);
+    return DiskCache(os::pathOf(named == "off" ? "" : named));
   const fs::path caches = os::userCacheFolder();
   return DiskCache(caches.empty() ? caches : caches / "reamp");
 }

@@ -20,6 +20,16 @@ constexpr bool kIsWindows = true;
 constexpr bool kIsWindows = false;
 #endif
 
+/// MinGW's library takes a plain string for Latin-1.
+inline std::filesystem::path pathOf(std::string_view text) {
+  return std::u8string(text.begin(), text.end());
+}
+
+inline std::string textOf(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
 // The process
 
 uint64_t processNumber();

@@ -119,14 +119,14 @@ Library openLibraryInMemory(std::string_view bytes) {
   if (!hasContents(File::openOwn(path), bytes)) {
     const fs::path draft = fs::path(path).concat("." + std::to_string(GetCurrentThreadId()));
     if (File file = File::createAlone(draft); !file.isOpen() || !file.writeAt(bytes, 0))
-      return {nullptr, "cannot write " + draft.string() + ": " + file.error().message()};
+      return {nullptr, "cannot write " + textOf(draft) + ": " + file.error().message()};
     if (!MoveFileExW(draft.c_str(), path.c_str(), MOVEFILE_REPLACE_EXISTING))
       DeleteFileW(draft.c_str());
   }
   // Nothing can change the file between the comparison and the loading.
   const std::unique_ptr<void, decltype(&CloseHandle)> hold(asHandle(openShared()), CloseHandle);
-  return hasContents(File::openOwn(path), bytes) ? openLibrary(path.string())
-                                                 : Library{nullptr, "cannot replace " + path.string()};
+  return hasContents(File::openOwn(path), bytes) ? openLibrary(textOf(path))
+                                                 : Library{nullptr, "cannot replace " + textOf(path)};
 }
 
 fs::path ownFile() {

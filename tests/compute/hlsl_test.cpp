@@ -1,4 +1,5 @@
 #include "handles.h"
+#include "support/doubles.h"
 #include "support/setting.h"
 
 #include <cmath>
@@ -107,6 +108,7 @@ TEST(Hlsl, ReadsAndSamplesTextures) {
 }
 
 TEST(Hlsl, HasTheIntrinsics) {
+  SKIP_WITHOUT_DOUBLES();
   const DeliberateFaults faults("division");
   const Data<float> reals(std::vector(20, 0.5F));
   const Data<uint32_t> words(std::vector(10, 40U));

@@ -1,4 +1,5 @@
 #include "handles.h"
+#include "support/doubles.h"
 #include "support/setting.h"
 
 #include <cmath>
@@ -70,6 +71,7 @@ struct Body {
 };
 
 TEST(OpenCl, LaysOutStructsAsTheSpecificationSays) {
+  SKIP_WITHOUT_DOUBLES();
   const Data<Body> bodies(std::vector<Body>{{1, {1, 2, 3}, {2, 0}, 1.5}, {2, {4, 5, 6}, {7, 0}, -1}});
   kernel("move")
       .pass(bodies, Body{10, {100, 200, 300}, {0, -3}, 4}, Data<float>({1.0F, 0.5F}),
@@ -96,6 +98,7 @@ TEST(OpenCl, HasVectorsAndTheirFunctions) {
 }
 
 TEST(OpenCl, HasPreciseAndNativeMath) {
+  SKIP_WITHOUT_DOUBLES();
   const std::vector points = tabulated<float>(50, [](int i) { return (i + 3) / 32.0; });
   const Data<float> out(16 * points.size());
   kernel("math").pass(Data(points), out).run({points.size()});

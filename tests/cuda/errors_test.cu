@@ -88,9 +88,8 @@ TEST(Errors, OfAnAssertionStayUntilAReset) {
   mark<<<2, 4>>>(out);
   EXPECT_CUDA(cudaGetLastError());
   EXPECT_FAILS(cudaDeviceSynchronize(), cudaErrorAssert);
-  EXPECT_THAT(
-      reamp_last_error(),
-      testing::ContainsRegex("assertion 'out.0. != 13.*errors_test.cu:[0-9]+, thread .2. of block .1."));
+  EXPECT_THAT(reamp_last_error(),
+              testing::ContainsRegex("assertion 'out.0. != 13.*errors_test.cu:12, thread .2. of block .1."));
   void* pointer = nullptr;
   EXPECT_FAILS(cudaMalloc(&pointer, 4), cudaErrorAssert);
   EXPECT_CUDA(cudaDeviceReset());

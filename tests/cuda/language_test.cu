@@ -1,4 +1,5 @@
 #include "on_device.h"
+#include "support/doubles.h"
 
 namespace {
 
@@ -14,6 +15,7 @@ __global__ void scale(T* values, int count) {
 }
 
 TEST(Language, TemplatesShareFunctionsWithTheHost) {
+  SKIP_WITHOUT_DOUBLES();
   OnDevice<int> integers(counting(5000));
   OnDevice<double> reals(tabulated<double>(77, [](int i) { return i / 3.0; }));
   scale<int, 3><<<7, 96>>>(integers, 5000);

@@ -1,4 +1,5 @@
 #include "on_device.h"
+#include "support/doubles.h"
 
 #include <cmath>
 
@@ -53,6 +54,7 @@ TEST(Math, FloatsAgreeWithTheHost) {
 }
 
 TEST(Math, DoublesAgreeWithTheHost) {
+  SKIP_WITHOUT_DOUBLES();
   expectMath<double>(4e-15);
 }
 
@@ -78,6 +80,7 @@ __global__ void useReals(float x, float* out) {
 }
 
 TEST(Math, IntrinsicsOfReals) {
+  SKIP_WITHOUT_DOUBLES();
   const std::vector<double> expected{std::exp(0.5),
                                      std::log(0.5),
                                      std::sin(0.5),

@@ -1,4 +1,5 @@
 #include "on_device.h"
+#include "support/doubles.h"
 
 namespace {
 
@@ -188,6 +189,7 @@ __global__ void useWideAtomics(unsigned long long* numbers, double* real) {
 }
 
 TEST(Atomics, OfSixtyFourBitsWorkOrAreRefused) {
+  SKIP_WITHOUT_DOUBLES();
   OnDevice<unsigned long long> numbers(2);
   OnDevice<double> real(1);
   useWideAtomics<<<4, 50>>>(numbers, real);

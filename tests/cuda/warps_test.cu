@@ -1,4 +1,5 @@
 #include "on_device.h"
+#include "support/doubles.h"
 
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
@@ -19,6 +20,7 @@ __global__ void shuffle(int* out, double* wide) {
 }
 
 TEST(Warps, HaveThirtyTwoLanesInAnyShapeOfBlock) {
+  SKIP_WITHOUT_DOUBLES();
   for (const dim3 block : {dim3(96), dim3(12, 8), dim3(1, 96), dim3(1024)}) {
     const int count = block.x * block.y;
     OnDevice<int> out(5 * count);

@@ -35,7 +35,7 @@ class Programs(WindowsTest):
                 command = self.command("product.exe", on=on)
                 self.assertIn(": correct", self.output("env", "REAMP_TRACE=é.json", *command))
                 events = json.loads(self.read("é.json"))["traceEvents"]
-                times = [each["dur"] for each in events if each.get("cat") == "kernel"]
+                times = [each["dur"] for each in events if each.get("cat") == "launch"]
                 self.assertTrue(times and all(0 < time < 60e6 for time in times), events)
 
     def test_another_compiler_calls_the_dll_from_c(self) -> None:
@@ -52,6 +52,7 @@ class Programs(WindowsTest):
         self.assertEqual(self.libraries(dll), {"kernel32.dll", "msvcrt.dll"})
         names = set(re.findall(r"\t\[ *\d+\] (\w+)\n", self.output(f"{HOST}-objdump", "-p", dll)))
         everywhere = set((HERE.parent / "runtime/exported_symbols.txt").read_text().split())
+        everywhere ^= {"reamp_thread_loans", "reamp_get_thread_loans"}
         header = (BUILD / "include/reamp/direct3d.h").read_text()
         self.assertEqual(names, everywhere | set(re.findall(r"(reamp_direct3d_\w+)\(", header)))
 
@@ -124,7 +125,7 @@ class VisualCxx(WindowsTest):
                 "a.cpp": "#include <windows.h>\n#include <omp.h>\n"
                 "int WINAPI wWinMain(HINSTANCE, HINSTANCE, LPWSTR words, int) { int sum = 0;\n"
                 "#pragma omp parallel for reduction(+ : sum)\n"
-                "  for (int i = 0; words[i]; ++i) sum += 1 + omp_get_thread_num();\n  return sum; }\n",
+                "  for (int i = 0; i < lstrlenW(words); ++i) sum += 1 + omp_get_thread_num();\n  return sum; }\n",
             }
         )
         self.assertIn("on one thread", self.build("a.vcxproj", TARGET, "-o", "a.exe"))

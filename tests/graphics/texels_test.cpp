@@ -1,5 +1,6 @@
 // Kernels read and write texels: in every format, at every rank and level, and through every kind of view.
 #include "graphics_test.h"
+#include "support/doubles.h"
 
 namespace {
 
@@ -174,6 +175,7 @@ TEST(Formats, OfUnormScaleAndRound) {
 }
 
 TEST(Formats, OfDoubleKeepEveryBit) {
+  SKIP_WITHOUT_DOUBLES();
   FormatChecks<double, 1, 2>::run({64});
 }
 

@@ -1,4 +1,5 @@
 // norm, unorm and the short vectors, on the host and in kernels, against arithmetic on plain numbers.
+#include "support/doubles.h"
 #include <amp_short_vectors.h>
 #include <gtest/gtest.h>
 
@@ -295,6 +296,7 @@ TEST(Vectors, ComputeByComponentOnTheHost) {
 }
 
 TEST(Vectors, ComputeByComponentInKernels) {
+  SKIP_WITHOUT_DOUBLES();
   const OperatorChecks<int_2, float_3, double_2, norm_2> checks;
   parallel_for_each(extent<2>(kOperandPairs, kMostResults), checks);
   checks.verify();

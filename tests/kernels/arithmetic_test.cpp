@@ -1,6 +1,7 @@
 // Direct3D's meaning of what C++ leaves undefined in arithmetic, for operands known at run time or after
 // inlining. The references use wider types, in which nothing is undefined.
 #include "kernel_checks.h"
+#include "support/doubles.h"
 
 #include <cmath>
 #include <limits>
@@ -204,10 +205,12 @@ TYPED_TEST(Integers, SaturateWhenConvertedFromFloat) {
 }
 
 TYPED_TEST(Integers, SaturateWhenConvertedFromDouble) {
+  SKIP_WITHOUT_DOUBLES();
   expectSaturation<TypeParam, double>();
 }
 
 TYPED_TEST(Integers, RoundToTheNearestFloatAndDouble) {
+  SKIP_WITHOUT_DOUBLES();
   using T = TypeParam;
   const std::vector<T> values = edgeValues<T>();
   const array_view<const T> view(values);

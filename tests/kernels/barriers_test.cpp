@@ -1,5 +1,6 @@
 // One test for each shape of barrier. Each reference does a step for the whole tile before the next step.
 #include "kernel_checks.h"
+#include "support/doubles.h"
 
 #include <algorithm>
 #include <numeric>
@@ -336,6 +337,7 @@ struct Belongings {
 };
 
 TEST(LiveValues, OfEveryTypeCrossBarriersInALoop) {
+  SKIP_WITHOUT_DOUBLES();
   expectTiles(
       [](Thread t, unsigned v, int n) restrict(amp) {
         Belongings own(v, t.local[0]);

@@ -1,5 +1,6 @@
 // Direct3D's meaning of an access outside its memory: a read gives 0, and a write is dropped.
 #include "kernel_checks.h"
+#include "support/doubles.h"
 
 #include <climits>
 
@@ -117,6 +118,7 @@ void expectNoForwardingOfDroppedWrites() {
 }
 
 TEST(BufferBounds, ADroppedWriteIsNotReadBack) {
+  SKIP_WITHOUT_DOUBLES();
   expectNoForwardingOfDroppedWrites<int>();
   expectNoForwardingOfDroppedWrites<double>();
 }

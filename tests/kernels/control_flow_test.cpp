@@ -1,5 +1,6 @@
 // Branches and loops that the threads of one lane group take differently.
 #include "kernel_checks.h"
+#include "support/doubles.h"
 
 #include <amp_math.h>
 
@@ -331,6 +332,7 @@ TEST(Loops, RotateTheirVariables) {
 }
 
 TEST(Loops, CarryBoolsLongsAndDoubles) {
+  SKIP_WITHOUT_DOUBLES();
   expectSameAsHost<double>([](Point p) restrict(cpu, amp) {
     bool odd = false;
     int64_t wide = p.x;

@@ -1,5 +1,6 @@
 // direct3d_printf, direct3d_errorf, direct3d_abort and direct3d_assert.
 #include "kernel_checks.h"
+#include "support/doubles.h"
 
 #include <gmock/gmock.h>
 
@@ -46,6 +47,7 @@ std::string atLine(int line) {
 enum class Colour : unsigned { Red = 7 };
 
 TEST(Printf, FormatsAsCDoesInTheOrderOfTheThreads) {
+  SKIP_WITHOUT_DOUBLES();
   const Outcome outcome = outcomeOf([] {
     parallel_for_each(
         extent<2>(3, 70), [](index<2> i) restrict(amp) {

@@ -1,5 +1,6 @@
 // Each point of a domain runs once and knows its place, at every rank, size and tile shape.
 #include "kernel_checks.h"
+#include "support/doubles.h"
 
 #include <algorithm>
 #include <numeric>
@@ -218,6 +219,7 @@ TEST(Tiles, NeedNoBarrier) {
 }
 
 TEST(Tiles, Have1024ThreadsWith32KilobytesAndManyLiveValues) {
+  SKIP_WITHOUT_DOUBLES();
   const int live = 48;
   const array_view<unsigned> output(3 * 1024);
   parallel_for_each(

@@ -1,6 +1,7 @@
 // What a target must build from simpler parts where a device has no instruction or statement for it.
 #include "kernel_checks.h"
 #include "library/math/denormals.h"
+#include "support/doubles.h"
 
 #include <amp_math.h>
 
@@ -82,6 +83,9 @@ bool isFlushedFma(T result, const T* operands) {
 }
 
 TYPED_TEST(Reals, FmaRoundsOnce) {
+  if (sizeof(TypeParam) == sizeof(double)) {
+    SKIP_WITHOUT_DOUBLES();
+  }
   using T = TypeParam;
 #ifdef __MINGW32__
   if (!__builtin_cpu_supports("fma"))
@@ -115,6 +119,9 @@ TYPED_TEST(Reals, FmaRoundsOnce) {
 }
 
 TYPED_TEST(Reals, SqrtRoundsCorrectly) {
+  if (sizeof(TypeParam) == sizeof(double)) {
+    SKIP_WITHOUT_DOUBLES();
+  }
   using T = TypeParam;
   RandomReals<T> random;
   std::vector<T> values;
@@ -132,7 +139,58 @@ TYPED_TEST(Reals, SqrtRoundsCorrectly) {
              [&](int i) { return bitsOf(std::sqrt(values[i])); });
 }
 
+TEST(Doubles, HaveALeastAndAGreatest) {
+  SKIP_WITHOUT_DOUBLES();
+  expectSameAsHost<double>([](Point p) restrict(cpu, amp) {
+    const double x = p.x % 1000 / 8.0, y = p.i;
+    return __builtin_fmin(x, y) * 4096 + __builtin_fmax(x, y);
+  });
+}
+
+TEST(Floats, AreRoundedAndBounded) {
+  expectSameAsHost<float>([](Point p) restrict(cpu, amp) {
+    const float x = p.x % 1000 / 8.0f - 60, y = p.i;
+    return __builtin_fminf(__builtin_ceilf(x), y) * 512 + __builtin_fmaxf(__builtin_truncf(x), -y);
+  });
+}
+
+TEST(Bits, AreCounted) {
+  expectSameAsHost([](Point p) restrict(cpu, amp) { return unsigned(__builtin_popcount(p.x)); });
+}
+
+TEST(Jumps, GoBackFromTwoPlaces) {
+  expectSameAsHost([](Point p) restrict(cpu, amp) {
+    for (unsigned h = p.x;;) {
+      if (h % 3 == 0) {
+        for (unsigned k = h % 5; k > 0; --k)
+          if ((h = mix(h, k)) % 13 == 0)
+            return h;
+        if ((h = mix(h, 1)) % 2 == 0)
+          continue;
+      }
+      if ((h = mix(h, 2)) % 4 == 0)
+        return ~h;
+    }
+  });
+}
+
+TEST(Approximations, AreCloseToTheirFunctions) {
+  const auto actual = compute<float>(64, [](int i) restrict(amp) {
+    return fast_math::sin(i / 16.0f) + fast_math::exp2(i / 64.0f) + fast_math::log2(i + 1.0f);
+  });
+  for (int i = 0; i < 64; ++i)
+    EXPECT_NEAR(actual[i], std::sin(i / 16.0) + std::exp2(i / 64.0) + std::log2(i + 1.0), 1e-4);
+}
+
+TEST(Approximations, InvertTheRootsOfSquares) {
+  const auto actual =
+      compute<float>(64, [](int i) restrict(amp) { return fast_math::rsqrt(i * i + 2.0f * i + 1); });
+  for (int i = 0; i < 64; ++i)
+    EXPECT_NEAR(actual[i] * (i + 1), 1, 1e-5);
+}
+
 TEST(Constants, KeepEveryBit) {
+  SKIP_WITHOUT_DOUBLES();
   // The first is a float whose shortest digits round wrongly by way of a double.
   const auto choose = [](int i) restrict(cpu, amp)->double {
     const float single = i == 0 ? 7.038531e-26f : i == 1 ? -0.0f : i == 2 ? 3.4028235e38f : -__builtin_inff();

@@ -1,5 +1,6 @@
 // Private arrays, and pointers whose target is known only at run time.
 #include "kernel_checks.h"
+#include "support/doubles.h"
 
 using namespace concurrency;
 
@@ -78,6 +79,7 @@ TEST(PrivateArrays, ServeAsAStack) {
 }
 
 TEST(PrivateArrays, HaveSeveralDimensions) {
+  SKIP_WITHOUT_DOUBLES();
   expectSameAsHost<double>([](Point p) restrict(cpu, amp) {
     double cells[3][4][5] = {};
     for (int k = 0; k <= p.n; ++k) {

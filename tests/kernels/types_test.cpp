@@ -1,5 +1,6 @@
 // Structs, unions, wide types, constant tables, object lifetimes and kernel objects.
 #include "kernel_checks.h"
+#include "support/doubles.h"
 
 #include <tuple>
 
@@ -41,10 +42,12 @@ void advance(Particle& particle, int axis) restrict(cpu, amp) {
 }
 
 TEST(Structs, AreWrittenWithTheHostsLayout) {
+  SKIP_WITHOUT_DOUBLES();
   expectSameAsHost<Particle>([](Point p) restrict(cpu, amp) { return makeParticle(p.x); });
 }
 
 TEST(Structs, AreChangedFieldByFieldInABuffer) {
+  SKIP_WITHOUT_DOUBLES();
   auto particles = tabulate<Particle>(kThreads, [](int i) { return makeParticle(mix(i, 0)); });
   auto expected = particles;
   const array_view<Particle> view(particles);
@@ -55,6 +58,7 @@ TEST(Structs, AreChangedFieldByFieldInABuffer) {
 }
 
 TEST(Structs, AreCopiedWholeFromAChosenPlace) {
+  SKIP_WITHOUT_DOUBLES();
   const auto particles = tabulate<Particle>(11, makeParticle);
   const array_view<const Particle> view(particles);
   const Particle captured = makeParticle(999);
@@ -64,6 +68,7 @@ TEST(Structs, AreCopiedWholeFromAChosenPlace) {
 }
 
 TEST(Structs, FillAPrivateArray) {
+  SKIP_WITHOUT_DOUBLES();
   expectSameAsHost<Particle>([](Point p) restrict(cpu, amp) {
     Particle particles[4];
     for (int k = 0; k < 4; ++k)
@@ -75,6 +80,7 @@ TEST(Structs, FillAPrivateArray) {
 }
 
 TEST(Structs, PassThroughTileMemory) {
+  SKIP_WITHOUT_DOUBLES();
   const int tile = 19;
   const array_view<Particle> output(3 * tile);
   parallel_for_each(
@@ -112,6 +118,7 @@ struct Both : Left, Right {
 };
 
 TEST(Structs, ConvertBetweenBasesAndKeepNull) {
+  SKIP_WITHOUT_DOUBLES();
   expectSameAsHost([](Point p) restrict(cpu, amp) {
     Both both;
     both.left = p.x;
@@ -146,6 +153,7 @@ union Wide {
 };
 
 TEST(Unions, PunDoublesAndHalvesChosenAtRunTime) {
+  SKIP_WITHOUT_DOUBLES();
   expectSameAsHost<uint64_t>([](Point p) restrict(cpu, amp) {
     Wide cells[3];
     for (int k = 0; k < 3; ++k)
@@ -175,6 +183,7 @@ TEST(Longs, HaveTheHostsWidth) {
 }
 
 TEST(Doubles, RoundLikeTheHost) {
+  SKIP_WITHOUT_DOUBLES();
   // No product feeds a sum, so nothing may fuse.
   expectSameAsHost<double>([](Point p) restrict(cpu, amp) {
     const double a = (p.x + 0.1) / (p.i + 3);
@@ -208,6 +217,7 @@ void expectWideElementsAtAnOddWord() {
 }
 
 TEST(Doubles, LieAtAFourByteBoundary) {
+  SKIP_WITHOUT_DOUBLES();
   expectWideElementsAtAnOddWord<double>();
 }
 
@@ -216,6 +226,7 @@ TEST(Longs, LieAtAFourByteBoundary) {
 }
 
 TEST(Doubles, LieAtAFourByteBoundaryOfAViewMadeInTheKernel) {
+  SKIP_WITHOUT_DOUBLES();
   const array_view<unsigned> raw(3 * kThreads);
   parallel_for_each(
       extent<1>(kThreads), [=](index<1> i) restrict(amp) {
@@ -226,10 +237,12 @@ TEST(Doubles, LieAtAFourByteBoundaryOfAViewMadeInTheKernel) {
 }
 
 TEST(Doubles, GiveTheirLowWordToAStore) {
+  SKIP_WITHOUT_DOUBLES();
   expectSameAsHost([](Point p) restrict(cpu, amp) { return Wide{p.x + 0.1}.halves[0]; });
 }
 
 TEST(Tables, AreIndexedAtRunTime) {
+  SKIP_WITHOUT_DOUBLES();
   expectSameAsHost<double>([](Point p) restrict(cpu, amp) {
     const int primes[13] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41};
     const float weights[2][3] = {{0.5f, 1.5f, 2.5f}, {-1, -2, -4}};
@@ -290,6 +303,7 @@ TEST(Destructors, RunOnEveryWayOutOfAScope) {
 }
 
 TEST(KernelObjects, HoldScalarsOfEveryType) {
+  SKIP_WITHOUT_DOUBLES();
   for (const bool flag : {false, true}) {
     const int whole = -3 - flag;
     const double real = 0.25 + flag;

@@ -1,5 +1,6 @@
 // The namespace direct3d against plain C++.
 #include "library_test.h"
+#include "support/doubles.h"
 
 #include <amp_math.h>
 
@@ -113,6 +114,7 @@ std::vector<float> sixtyFourths() {
 }
 
 TEST(Direct3d, RealFunctions) {
+  SKIP_WITHOUT_DOUBLES();
   const std::vector<float> inputs = sixtyFourths();
   const std::vector<RealResults> results = realResultsOf(inputs);
   for (size_t i = 0; i < inputs.size() && !HasFailure(); ++i) {
@@ -133,6 +135,7 @@ TEST(Direct3d, RealFunctions) {
 }
 
 TEST(Direct3d, ClampingTakesNanForTheLowest) {
+  SKIP_WITHOUT_DOUBLES();
   const std::vector<RealResults> results = realResultsOf({NAN, -INFINITY, INFINITY});
   for (int i = 0; i < 3; ++i) {
     const float high = i == 2;
@@ -144,6 +147,7 @@ TEST(Direct3d, ClampingTakesNanForTheLowest) {
 }
 
 TEST(Direct3d, NoiseIsSmoothBoundedAndVaried) {
+  SKIP_WITHOUT_DOUBLES();
   float lowest = 0, highest = 0, previous = 0;
   for (const RealResults& result : realResultsOf(sixtyFourths())) {
     ASSERT_NEAR(result.noise, previous, 0.1);

@@ -78,7 +78,11 @@ TEST(WritableSlots, AreEightAtLevel110AndEachBufferTakesOne) {
 TEST(WritableSlots, AreMoreAtLevel111) {
   if (accelerator().version < (11 << 16 | 1))
     GTEST_SKIP() << "this adapter has feature level 11_0 only";
-  writeNine(accelerator().default_view, nineBuffers());
+  const char* kind = std::getenv("REAMP_WINE_DIRECT3D");
+  if (kind && kind == std::string("wine"))
+    EXPECT_REFUSAL(writeNine(accelerator().default_view, nineBuffers()), "binds only 8");
+  else
+    writeNine(accelerator().default_view, nineBuffers());
 }
 
 /// Has one device say that it has hung, by changing an entry of its class's table.

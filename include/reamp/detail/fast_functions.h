@@ -41,7 +41,7 @@ inline float pow(float x, float y) restrict(amp) {
   if (opencl_math::floor(y) != y)
     return x < 0 && !format_of<float>::is_infinite(x) ? format_of<float>::quiet_nan() : size;
   const bool odd = 2 * opencl_math::floor(0.5f * y) != y;
-  return odd ? opencl_math::copysign(size, x) : size;
+  return opencl_math::copysign(size, odd ? x : 1.0f);
 }
 
 // Half of e^|x|, which stays finite a little longer than the whole.

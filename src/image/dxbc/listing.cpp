@@ -80,7 +80,7 @@ std::string controlsText(const Instruction& instruction) {
   case Opcode::Sync:
     return when(SyncsUnordered, "_uglobal") + when(SyncsShared, "_g") + when(SyncsThreads, "_t");
   default:
-    return "";
+    return instruction.controls >> kPreciseShift != 0 ? " [precise]" : "";
   }
 }
 

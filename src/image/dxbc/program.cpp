@@ -87,6 +87,13 @@ uint8_t Operand::mask() const {
   }
 }
 
+bool rounds(Opcode opcode) {
+  using enum Opcode;
+  constexpr Opcode all[] = {FloatAdd,  FloatMultiply,  FloatMultiplyAdd, FloatDivide,
+                            DoubleAdd, DoubleMultiply, DoubleFma,        DoubleDivide};
+  return std::ranges::count(all, opcode) != 0;
+}
+
 unsigned dimensionsOf(File file) {
   switch (file) {
   case File::Array:

@@ -45,6 +45,10 @@ enum Control : uint32_t {
   SyncsUnordered = 1 << 14,
 };
 
+/// An instruction that rounds has the mask of the components that no driver may refactor at this bit.
+constexpr unsigned kPreciseShift = 19;
+bool rounds(Opcode opcode);
+
 enum class File : uint8_t {
   Temp = 0,
   Array = 3,

@@ -38,7 +38,7 @@ uint32_t allowedControls(Opcode opcode) {
   case Opcode::Sync:
     return SyncsThreads | SyncsShared | SyncsUnordered;
   default:
-    return 0;
+    return rounds(opcode) ? 0xfU << kPreciseShift : 0;
   }
 }
 

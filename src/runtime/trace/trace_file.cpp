@@ -22,10 +22,10 @@ int64_t now() {
 TraceFile::TraceFile(std::string path) : path_(std::move(path)), process_(os::processNumber()) {
   for (size_t at = 0; (at = path_.find("%p")) != std::string::npos;)
     path_.replace(at, 2, std::to_string(process_));
-  file_ = os::File::createAlone(path_);
+  file_ = os::File::createAlone(os::pathOf(path_));
   // The children of a program inherit its setting.
   if (file_.error() == std::errc::operation_would_block)
-    file_ = os::File::createAlone(path_ += concat(".", process_));
+    file_ = os::File::createAlone(os::pathOf(path_ += concat(".", process_)));
   if (const std::error_code error = file_.error(); !file_.isOpen())
     fail(REAMP_INVALID_ARGUMENT, "REAMP_TRACE names '", path_, "', which cannot be written: ",
          error == std::errc::invalid_argument || error == std::errc::no_such_device_or_address

@@ -1,6 +1,8 @@
 // The functions of precise_math and fast_math, with what the tests need to know of each.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <vector>
 
 // X(name, shape, float bound, double bound, low, high): the bounds are in ulp, and much of the sample lies
@@ -119,3 +121,14 @@ bool kernelsRunOnThisThread();
 bool deviceFlushesFloats();
 bool deviceHasShaderDriver();
 bool deviceHasDoubles();
+
+/// The kernels may be another host's, whose C library has other numbers for these results.
+template <class T>
+int portableWhole(Function function, T x, int whole) {
+  const int classes[] = {FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL};
+  if (function == Function::fpclassify)
+    return static_cast<int>(std::ranges::find(classes, whole) - classes);
+  if (function == Function::ilogb && (std::isnan(x) || x == 0))
+    return whole == (x == 0 ? FP_ILOGB0 : FP_ILOGBNAN);
+  return whole;
+}

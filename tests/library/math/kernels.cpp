@@ -67,6 +67,8 @@ std::vector<Results<T>> launch(Function function, const std::vector<Arguments<T>
         out[i] = result;
       });
   out.synchronize();
+  for (size_t i = 0; i < calls.size(); ++i)
+    results[i].whole = portableWhole(function, calls[i].x, results[i].whole);
   return results;
 }
 

@@ -158,9 +158,9 @@ TrueResults<T> resultsAboutTheFormat(Function function, Arguments<T> in) {
   const T fraction = std::frexp(in.x, &exponent);
   // clang-format off
   switch (function) {
-  case Function::fpclassify: return real(0, std::fpclassify(in.x));
+  case Function::fpclassify: return real(0, portableWhole(function, in.x, std::fpclassify(in.x)));
   case Function::frexp:      return real(fraction, exponent);
-  case Function::ilogb:      return real(0, std::ilogb(in.x));
+  case Function::ilogb:      return real(0, portableWhole(function, in.x, std::ilogb(in.x)));
   case Function::isfinite:   return real(0, std::isfinite(in.x));
   case Function::isinf:      return real(0, std::isinf(in.x));
   case Function::isnan:      return real(0, std::isnan(in.x));

@@ -89,7 +89,7 @@ StringRef typeToDeduce(const TokenEditor& tokens, size_t position, const NumberP
   const bool isSize = tokens.isWord(number.name - 1, "size_t");
   const bool isQualified = tokens[owner - 1].is(tok::coloncolon);
   if (tokens.isWord(owner, "bitset") || (isQualified && tokens.isWord(owner - 2, "std")))
-    return !isSize && isAmong(tokens[owner], {"array", "bitset"}) ? "decltype ( sizeof 0 )" : "";
+    return !isSize && isAmong(tokens[owner], {"array", "bitset"}) ? "decltype ( sizeof ( int ) )" : "";
   const bool isInt = tokens[number.name - 1].is(tok::kw_int) &&
                      (number.name - 1 == number.type || tokens[number.name - 2].is(tok::kw_const));
   const bool mayBeStandardArray = isSize && !isQualified && tokens.isWord(owner, "array");

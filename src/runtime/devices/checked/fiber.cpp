@@ -14,16 +14,16 @@
 
 extern "C" {
 /// Pushes a SavedRegisters, leaves the stack pointer in `from`, and pops one from `to`.
-[[REAMP_FIBER_CALL]] void reamp_switch_stacks(void** from, void* to);
+[[REAMP_FIBER_CALL]] void reampSwitchStacks(void** from, void* to);
 /// A fiber's outermost frame. Its unwind table leads to the caller's stack, so a backtrace reaches main.
-void reamp_start_fiber();
+void reampStartFiber();
 }
 
 #if defined(_WIN32)
 asm(R"(
   .text
-  .globl reamp_switch_stacks, reamp_start_fiber
-reamp_switch_stacks:
+  .globl reampSwitchStacks, reampStartFiber
+reampSwitchStacks:
   .irp register, rbp, rbx, r12, r13, r14, r15
   push %\register
   .endr
@@ -33,7 +33,7 @@ reamp_switch_stacks:
   pop %\register
   .endr
   ret
-reamp_start_fiber:
+reampStartFiber:
   mov %r13, %rcx
   sub $32, %rsp
   call *%r14
@@ -42,11 +42,11 @@ reamp_start_fiber:
 #elif defined(__x86_64__)
 asm(R"(
   .pushsection .text
-  .globl reamp_switch_stacks, reamp_start_fiber
-  .hidden reamp_switch_stacks, reamp_start_fiber
-  .type reamp_switch_stacks, @function
-  .type reamp_start_fiber, @function
-reamp_switch_stacks:
+  .globl reampSwitchStacks, reampStartFiber
+  .hidden reampSwitchStacks, reampStartFiber
+  .type reampSwitchStacks, @function
+  .type reampStartFiber, @function
+reampSwitchStacks:
   .cfi_startproc
   .irp register, rbp, rbx, r12, r13, r14, r15
   push %\register
@@ -62,8 +62,8 @@ reamp_switch_stacks:
   .endr
   ret
   .cfi_endproc
-  .size reamp_switch_stacks, . - reamp_switch_stacks
-reamp_start_fiber:
+  .size reampSwitchStacks, . - reampSwitchStacks
+reampStartFiber:
   .cfi_startproc
   .cfi_escape 0x0f, 5, 0x7f, 0, 0x06, 0x23, 56 # The frame's address is *r15 + 56.
   .cfi_offset %rbp, -16
@@ -76,16 +76,16 @@ reamp_start_fiber:
   call *%r14
   ud2
   .cfi_endproc
-  .size reamp_start_fiber, . - reamp_start_fiber
+  .size reampStartFiber, . - reampStartFiber
   .popsection
 )");
 #elif defined(__aarch64__)
 asm(R"(
   .pushsection .text
-  .globl reamp_switch_stacks, reamp_start_fiber
-  .hidden reamp_switch_stacks, reamp_start_fiber
-  .type reamp_switch_stacks, %function
-  .type reamp_start_fiber, %function
+  .globl reampSwitchStacks, reampStartFiber
+  .hidden reampSwitchStacks, reampStartFiber
+  .type reampSwitchStacks, %function
+  .type reampStartFiber, %function
   .macro reamp_move_registers operation
   \operation x19, x20, [sp, 0]
   \operation x21, x22, [sp, 16]
@@ -99,7 +99,7 @@ asm(R"(
   \operation x29, x30, [sp, 144]
   .endm
   .p2align 2
-reamp_switch_stacks:
+reampSwitchStacks:
   sub sp, sp, 160
   reamp_move_registers stp
   mov x2, sp
@@ -108,8 +108,8 @@ reamp_switch_stacks:
   reamp_move_registers ldp
   add sp, sp, 160
   ret
-  .size reamp_switch_stacks, . - reamp_switch_stacks
-reamp_start_fiber:
+  .size reampSwitchStacks, . - reampSwitchStacks
+reampStartFiber:
   .cfi_startproc
   .cfi_escape 0x0f, 6, 0x83, 0, 0x06, 0x23, 0xa0, 1 // The frame's address is *x19 + 160.
   .cfi_offset x29, -16
@@ -118,7 +118,7 @@ reamp_start_fiber:
   blr x20
   brk 0
   .cfi_endproc
-  .size reamp_start_fiber, . - reamp_start_fiber
+  .size reampStartFiber, . - reampStartFiber
   .popsection
 )");
 #else
@@ -170,19 +170,19 @@ void Fiber::start(const os::StackBounds& stack, const std::function<void()>& bod
   stack_ = stack;
   body_ = &body;
   own_ = new (static_cast<char*>(stack.top) - sizeof(SavedRegisters))
-      SavedRegisters{&caller_, run, this, {}, reamp_start_fiber};
+      SavedRegisters{&caller_, run, this, {}, reampStartFiber};
 }
 
 void Fiber::resume() {
   const os::StackBounds callers = os::exchangeStackBounds(stack_);
-  reamp_switch_stacks(&caller_, own_);
+  reampSwitchStacks(&caller_, own_);
   os::exchangeStackBounds(callers);
   if (failure_)
     std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
 void Fiber::suspend() {
-  reamp_switch_stacks(&own_, caller_);
+  reampSwitchStacks(&own_, caller_);
 }
 
 void Fiber::run(Fiber* fiber) noexcept {

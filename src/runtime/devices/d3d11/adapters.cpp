@@ -39,7 +39,7 @@ DXGI_ADAPTER_DESC1 factsOf(IDXGIAdapter1& adapter) {
 }
 
 std::string nameOf(const DXGI_ADAPTER_DESC1& facts) {
-  return std::filesystem::path(facts.Description).string();
+  return os::textOf(facts.Description);
 }
 
 std::string hardwareIdOf(const LUID& id) {

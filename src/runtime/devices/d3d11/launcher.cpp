@@ -86,9 +86,10 @@ void Launcher::launch(const Launch& launch, std::span<const RawBuffer* const> bu
     bindings.read[dxbc::kBlock.number] = filledBlock(launch).forReading();
   if (code.isFolded)
     bindings.written[dxbc::kScratch.number] = grown(scratch_, plan.scratchSize()).forWriting();
-  // A view that the program has left there for writing would keep its buffer from being read.
   if (context_.isShared())
-    bindings.writtenCount = context_.writableSlots();
+    unbindProgramsViews();
+  if (bindings.writtenCount > dxbc::kUnorderedSlotsOf110)
+    checkLastSlot(launch, bindings);
   plan.forEach([&](const Size3& groups, std::span<const uint32_t> words) {
     setConstants(groups, words);
     bind(shader, bindings);
@@ -97,6 +98,24 @@ void Launcher::launch(const Launch& launch, std::span<const RawBuffer* const> bu
     if (volumeOf(groups) * volumeOf(plan.group()) >= kThreadsWorthAFlush)
       context_.commands().Flush();
   });
+}
+
+// One that is left there for writing would keep its buffer from being read.
+void Launcher::unbindProgramsViews() {
+  const std::array<ID3D11UnorderedAccessView*, dxbc::kUnorderedSlotsOf110> none{};
+  for (uint32_t first = 0; first < context_.writableSlots(); first += none.size())
+    context_.commands().CSSetUnorderedAccessViews(first, none.size(), none.data(), nullptr);
+}
+
+// Wine's own Direct3D claims level 11_1, and ignores a call that names more than eight.
+void Launcher::checkLastSlot(const Launch& launch, const Bindings& bindings) {
+  const uint32_t last = bindings.writtenCount - 1;
+  Com<ID3D11UnorderedAccessView> bound;
+  context_.commands().CSSetUnorderedAccessViews(last, 1, &bindings.written[last], nullptr);
+  context_.commands().CSGetUnorderedAccessViews(last, 1, bound.put());
+  if (!bound)
+    fail(REAMP_UNSUPPORTED, describeKernel(launch.image), " writes ", bindings.writtenCount,
+         " buffers, but the driver of ", context_.path(), " binds only ", dxbc::kUnorderedSlotsOf110);
 }
 
 const RawBuffer& Launcher::grown(std::optional<RawBuffer>& buffer, uint64_t size) const {

@@ -25,6 +25,8 @@ private:
 
   Bindings bindSlots(const Launch& launch, std::span<const RawBuffer* const> buffers,
                      image::dxbc::Specialization& specialization) const;
+  void unbindProgramsViews();
+  void checkLastSlot(const Launch& launch, const Bindings& bindings);
   const RawBuffer& grown(std::optional<RawBuffer>& buffer, uint64_t size) const;
   const RawBuffer& filledBlock(const Launch& launch);
   void setConstants(const Size3& groups, std::span<const uint32_t> words);

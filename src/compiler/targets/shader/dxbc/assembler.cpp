@@ -153,6 +153,8 @@ uint32_t Assembler::finish(Program& program, uint32_t firstFree) {
           word && *word / kComponents >= kFirstVariable)
         operand.indexWord = wordOf(*word / kComponents) + *word % kComponents;
     }
+    if (rounds(instruction.opcode))
+      instruction.controls |= instruction.operands[0].mask() << image::dxbc::kPreciseShift;
     program.push_back(std::move(instruction));
   }
   return words.empty() ? firstFree : firstFree + std::ranges::max(words) / kComponents + 1;

@@ -234,7 +234,6 @@ private:
     const image::dxbc::Needs needs = needsOf(main_);
     const bool isFull = needs == image::dxbc::Needs::FullDoubles;
     shader_.code.features |= isFull ? uint32_t{image::FullDoubles} : 0;
-    // The flag that allows refactoring is never set, so every operation is precise.
     if (needs != image::dxbc::Needs::Nothing)
       declarations.push_back({Opcode::DeclareFlags,
                               {},

@@ -160,9 +160,13 @@ Operand Operations::comparison(const CmpInst& instruction) {
                                    {CmpInst::ICMP_SLT, Opcode::SignedLess},
                                    {CmpInst::ICMP_SGE, Opcode::SignedAtLeast},
                                    {CmpInst::FCMP_OEQ, Opcode::FloatEqual, Opcode::DoubleEqual},
-                                   {CmpInst::FCMP_UNE, Opcode::FloatUnequal, Opcode::DoubleUnequal},
                                    {CmpInst::FCMP_OLT, Opcode::FloatLess, Opcode::DoubleLess},
                                    {CmpInst::FCMP_OGE, Opcode::FloatAtLeast, Opcode::DoubleAtLeast}};
+  // Wine's own `ne` is false for NaN.
+  if (instruction.getPredicate() == CmpInst::FCMP_UNE)
+    return code_.compute(Opcode::Xor, {onReals(Opcode::FloatEqual, Opcode::DoubleEqual,
+                                               {instruction.getOperand(0), instruction.getOperand(1)}),
+                                       Operand::immediate(~0U)});
   for (const Test& test : tests) {
     const bool swaps = test.predicate != instruction.getPredicate();
     if (swaps && test.predicate != instruction.getSwappedPredicate())
