@@ -13,6 +13,8 @@ project(Reamp VERSION 0.1.0 DESCRIPTION "A compiler and runtime for C++ AMP" LAN
 option(REAMP_BUILD_TESTS "Build the tests" OFF)
 option(REAMP_BUILD_OTHER_HOSTS "Build the runtime for the hosts in cmake/OtherHosts.cmake too" OFF)
 
+set(REAMP_SANITIZE "" CACHE STRING "Build just the runtime and its own tests, with -fsanitize= and this list")
+
 include(BuildSettings)
 include(Tbb)
 
@@ -28,6 +30,12 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+if(REAMP_SANITIZE)
+  find_package(GTest REQUIRED)
+  add_subdirectory(tests/runtime)
+  return()
+endif()
+
 include(OtherHosts)
 add_subdirectory(src/text)
 add_subdirectory(src/compiler)
@@ -38,6 +46,7 @@ add_subdirectory(tools/reamp++)
 include(Install)
 
 include(AmpProgram)
+include(Mpi)
 add_subdirectory(examples)
 add_subdirectory(bench)
 

@@ -6,8 +6,8 @@ target_link_libraries(reamp-bench PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(reamp-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 reamp_add_program(bench_reamp OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/reamp.so"
-  SOURCES reamp/peer.cpp reamp/filters.cpp reamp/matrices.cpp reamp/models.cpp reamp/reductions.cpp
-          reamp/streams.cpp
+  SOURCES reamp/peer.cpp reamp/algorithms.cpp reamp/filters.cpp reamp/matrices.cpp reamp/models.cpp
+          reamp/reductions.cpp reamp/streams.cpp
   OPTIONS -O3 -std=c++17 -fPIC "-I${CMAKE_CURRENT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/examples"
   LINK -shared)
 
@@ -25,7 +25,7 @@ reamp_add_program(bench_opencl_source OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/opencl
 add_dependencies(bench_opencl_source bench_opencl_module)
 
 if(REAMP_BUILD_OTHER_HOSTS)
-  reamp_add_program(bench_windows OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/reamp-bench.exe"
+  reamp_add_program(bench_windows OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/windows.exe"
     SOURCES harness/main.cpp harness/measure.cpp harness/own_contender.cpp harness/workloads.cpp reamp/peer.cpp
             reamp/filters.cpp reamp/matrices.cpp reamp/models.cpp reamp/reductions.cpp reamp/streams.cpp
     OPTIONS --target=x86_64-w64-mingw32 --reamp-targets=dxbc,spirv -O3 -std=c++20 "-I${CMAKE_CURRENT_SOURCE_DIR}"
@@ -37,8 +37,10 @@ endif()
 reamp_add_program(bench_memory OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/memory-use" SOURCES reamp/memory.cpp
                   OPTIONS -std=c++17)
 
+reamp_add_program(bench_scale OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/scale" SOURCES scale.cpp OPTIONS -std=c++17)
+
 add_custom_target(bench)
-add_dependencies(bench reamp-bench bench_reamp bench_cuda_source bench_opencl_source bench_memory)
+add_dependencies(bench reamp-bench bench_reamp bench_cuda_source bench_opencl_source bench_memory bench_scale)
 
 # Never built: it puts these files into compile_commands.json, for clang-tidy.
 file(GLOB peer_sources peers/*/*.cpp)

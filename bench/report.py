@@ -8,7 +8,17 @@ from pathlib import Path
 
 import chart
 import targets
-from results import CHECKED, CPU, CUDA_SOURCE, D3D11, GPU, OPENCL_SOURCE, OPENMP, Results, Work
+from results import (
+    CHECKED,
+    CPU,
+    CUDA_SOURCE,
+    D3D11,
+    GPU,
+    OPENCL_SOURCE,
+    OPENMP,
+    Results,
+    Work,
+)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -43,7 +53,7 @@ def print_report(results: Results) -> None:
     on_gpu["CUDA source against `nvcc`"] = results.speeds("gpu", CUDA_SOURCE, ["cuda"])
     print_venue(results, "gpu", GPU, on_gpu)
 
-    peers = *OPENMP, "ispc", "pocl", "serial"
+    peers = *OPENMP, "ispc", "pocl", "serial", "tbb"
     on_cpu = {f"against {peer}": results.speeds("cpu", CPU, [peer]) for peer in peers}
     on_cpu["OpenCL C against pocl"] = results.speeds("cpu", OPENCL_SOURCE, ["pocl"])
     on_cpu["gain from all cores"] = results.scaling([CPU])

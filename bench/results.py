@@ -12,7 +12,15 @@ CHECKED = "reamp@checked"
 CUDA_SOURCE = "cuda-source@cuda:0"
 OPENCL_SOURCE = "opencl-source@simd"
 OPENMP = "g++", "clang++"
-RUNTIME_KERNELS = "device copy", "queued launch", "awaited launch", "round trip"
+ALGORITHMS = "reamp::reduce", "reamp::inclusive_scan", "reamp::sort"
+# These are in no mean.
+RUNTIME_KERNELS = (
+    "device copy",
+    "queued launch",
+    "awaited launch",
+    "round trip",
+    *ALGORITHMS,
+)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from results import (
+    ALGORITHMS,
     CHECKED,
     CPU,
     CUDA_SOURCE,
@@ -99,6 +100,16 @@ def on_cpu(results: Results) -> Iterator[Outcome]:
 def outcomes(results: Results) -> Iterator[Outcome]:
     yield from on_gpu(results)
     yield from on_cpu(results)
+    for kernel, target in zip(ALGORITHMS, (0.95, 0.8, 0.6), strict=True):
+        yield from single(
+            f"`{kernel}` against CUB",
+            results.speeds("gpu", GPU, ["cuda"]),
+            kernel,
+            target,
+        )
+        yield from single(
+            f"`{kernel}` against oneTBB", results.speeds("cpu", CPU, ["tbb"]), kernel, 1
+        )
     speeds = results.speeds("wine", D3D11, ["reamp@vulkan:0"])
     for kernel in "plain blur", "tiled blur", "tiled product":
         yield from single(f"{kernel}: `d3d11` against `vulkan`", speeds, kernel, 0.7)

@@ -8,6 +8,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 set(REAMP_WARNINGS -Wall -Wextra -Werror)
 add_compile_options(${REAMP_WARNINGS})
+if(REAMP_SANITIZE)
+  # Without optimisation it builds several times sooner, and no access is lost.
+  add_compile_options(-O0 -gline-tables-only -fsanitize=${REAMP_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${REAMP_SANITIZE})
+endif()
 if(WIN32)
   # MinGW's libstdc++ was built with emulated thread variables. No DLL but Windows' own is needed.
   add_compile_options(-femulated-tls)

@@ -40,6 +40,7 @@ function(reamp_add_host host)
                -DCMAKE_C_FLAGS= -DCMAKE_CXX_FLAGS= "-DCMAKE_EXE_LINKER_FLAGS=${arg_LINK}"
                "-DCMAKE_SHARED_LINKER_FLAGS=${arg_LINK}"
                --log-level=WARNING
+    STEP_TARGETS configure
     BUILD_ALWAYS ON
     BUILD_BYPRODUCTS "${libraries}/libreamp.a"
     INSTALL_COMMAND "")

@@ -1,6 +1,6 @@
 include(Stb)
 
-# The examples are C++11, as Visual Studio 2013 had it.
+# Unless they say otherwise, the examples are C++11, as Visual Studio 2013 had it.
 function(reamp_add_example name source)
   reamp_add_program(example_${name} ALL OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${name}" SOURCES ${source}
                     OPTIONS -std=c++11 ${ARGN})
@@ -8,7 +8,7 @@ function(reamp_add_example name source)
 endfunction()
 
 add_custom_target(examples)
-foreach(name histogram mandelbrot matrix_product matrix_sum reduction rotate)
+foreach(name histogram mandelbrot matrix_product matrix_sum pipeline reduction rotate split_product)
   reamp_add_example(${name} ${name}.cpp)
 endforeach()
 
@@ -18,6 +18,11 @@ set_target_properties(example_picture PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMA
 reamp_add_example(blur blur/blur.cpp
                   LINK $<TARGET_FILE:example_picture> "${REAMP_STB_LIBRARY}" DEPENDS example_picture)
 configure_file(blur/cat.png cat.png COPYONLY)
+
+if(MPI_C_FOUND)
+  reamp_add_example(heat_mpi heat_mpi.cpp -std=c++17 ${REAMP_MPI_OPTIONS}
+                    LINK $<TARGET_FILE:example_picture> "${REAMP_STB_LIBRARY}" ${REAMP_MPI_LINK} DEPENDS example_picture)
+endif()
 
 reamp_add_example(doubling cuda/doubling.cu)
 reamp_add_example(brighten cuda/brighten.cu

@@ -1,6 +1,8 @@
 // C++ AMP: containers, copies and launches, and all that <amprt.h> has.
 #pragma once
 
+#include <reamp/detail/hide_macros.h>
+
 #include <amprt.h>
 
 #ifdef __REAMP__
@@ -15,3 +17,5 @@
 #include <reamp/direct3d_interop.h>
 #endif
 #endif
+
+#include <reamp/detail/restore_macros.h>

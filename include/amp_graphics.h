@@ -1,6 +1,8 @@
 // C++ AMP's textures, their views, samplers and copies, and all that <amp_short_vectors.h> has.
 #pragma once
 
+#include <reamp/detail/hide_macros.h>
+
 #include <amp_short_vectors.h>
 
 #ifdef __REAMP__
@@ -11,3 +13,5 @@
 #include <reamp/graphics/direct3d_interop.h>
 #endif
 #endif
+
+#include <reamp/detail/restore_macros.h>

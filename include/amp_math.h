@@ -1,9 +1,13 @@
 // C++ AMP's math functions for kernels, and all that <amp.h> has.
 #pragma once
 
+#include <reamp/detail/hide_macros.h>
+
 #include <amp.h>
 
 #ifdef __REAMP__
 #include <reamp/fast_math.h>
 #include <reamp/precise_math.h>
 #endif
+
+#include <reamp/detail/restore_macros.h>

@@ -1,6 +1,8 @@
 // C++ AMP's norm, unorm and short vectors, and all that <amp.h> has.
 #pragma once
 
+#include <reamp/detail/hide_macros.h>
+
 #include <amp.h>
 
 #ifdef __REAMP__
@@ -8,3 +10,5 @@
 #include <reamp/graphics/short_vector.h>
 #include <reamp/graphics/vector_operators.h>
 #endif
+
+#include <reamp/detail/restore_macros.h>

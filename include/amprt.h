@@ -1,6 +1,8 @@
 // C++ AMP's devices, queues, futures and exceptions.
 #pragma once
 
+#include <reamp/detail/hide_macros.h>
+
 #ifndef __REAMP__
 #error "C++ AMP needs its own compiler: build this file with reamp++ (with CMake or Make, set CXX=reamp++)"
 #else
@@ -10,3 +12,5 @@
 #include <reamp/direct3d_views.h>
 #include <reamp/exceptions.h>
 #endif
+
+#include <reamp/detail/restore_macros.h>

@@ -5,7 +5,7 @@
 
 #define FORMULA static inline
 #define IN_KERNELS
-#if defined(__REAMP__) && defined(__cplusplus) && !defined(__CUDACC__)
+#if defined(__REAMP__) && defined(__cplusplus) && !defined(__CUDACC__) && !defined(FORMULAS_ON_HOST)
 #include <amp_math.h>
 #undef IN_KERNELS
 #define IN_KERNELS restrict(amp)

@@ -1,5 +1,6 @@
 #include "workloads.h"
 
+#define FORMULAS_ON_HOST // For Windows, reamp++ builds the harness too.
 #include "formulas.h"
 
 #include <algorithm>
@@ -266,6 +267,38 @@ bool isRendered(const Problem& problem, const Bytes& result, uint64_t) {
              result.size() / sizeof(float) / 1000;
 }
 
+Problem makeWords(int size) {
+  return {size, generated<unsigned>(size, std::mt19937()), {}, filled(size)};
+}
+
+Problem makeWordsAndSum(int size) {
+  return {size, generated<unsigned>(size, std::mt19937()), {}, filled(1)};
+}
+
+bool isSum(const Problem& problem, const Bytes& result, uint64_t) {
+  const auto words = elementsOf<unsigned>(problem.a);
+  return *dataOf<unsigned>(result) == std::accumulate(words.begin(), words.end(), 0U);
+}
+
+bool isScan(const Problem& problem, const Bytes& result, uint64_t) {
+  unsigned sum = 0;
+  return countDifferences<unsigned>(result, problem.size,
+                                    [&](size_t i) { return sum += dataOf<unsigned>(problem.a)[i]; }) == 0;
+}
+
+// Sorting again would take several seconds. A sum of hashes tells whether the elements are the same.
+bool isSorted(const Problem& problem, const Bytes& result, uint64_t) {
+  auto digestOf = [](const Bytes& bytes) {
+    uint64_t digest = 0;
+    for (const uint64_t word : elementsOf<unsigned>(bytes)) {
+      const uint64_t mixed = word * 0x9e3779b97f4a7c15;
+      digest += (mixed ^ mixed >> 31) * 0xbf58476d1ce4e5b9 ^ word;
+    }
+    return digest;
+  };
+  return std::ranges::is_sorted(elementsOf<unsigned>(result)) && digestOf(result) == digestOf(problem.a);
+}
+
 constexpr int kCpuLine = 1 << 25;
 constexpr int kGpuLine = 1 << 26;
 
@@ -299,6 +332,9 @@ constexpr Workload kRuntime[] = {
     {"queued launch", 0, 256, 1, makeIntegers, isDoubled, true},
     {"awaited launch", 0, 256, 1, makeIntegers, isDoubled, true},
     {"round trip", 10'000, kGpuLine, 1, makeIntegers, isDoubled, true},
+    {"reamp::reduce", kGpuLine, kGpuLine, 1, makeWordsAndSum, isSum},
+    {"reamp::inclusive_scan", kGpuLine, kGpuLine, 1, makeWords, isScan},
+    {"reamp::sort", kGpuLine, kGpuLine, 1, makeWords, isSorted},
 };
 
 } // namespace

@@ -23,7 +23,7 @@ struct Workload {
 /// Every contender has these.
 std::span<const Workload> kernelWorkloads();
 
-/// These measure the runtime, and only the contenders that have them take part.
+/// These measure the runtime and the algorithms, and only the contenders that have them take part.
 std::span<const Workload> runtimeWorkloads();
 
 } // namespace bench

@@ -49,6 +49,13 @@ REAMP_API const char* reamp_release(void);
  * default CPU access types. No other call may run at the same time. */
 REAMP_API reamp_status reamp_uninitialize(void);
 
+/* The threads that `simd` and large copies use. */
+REAMP_API reamp_status reamp_thread_count(uint32_t* count);
+
+/* Lowers that number to this process's share, unless REAMP_THREADS sets it. `sharers` processes may run on
+ * the same CPUs as this one, and `on_machine` have one CPU quota with it. Both include this process. */
+REAMP_API reamp_status reamp_share_processors(uint32_t sharers, uint32_t on_machine);
+
 /* ---- Devices (accelerator) ---- */
 
 /* One handle for each device. It lasts as long as the process. */

@@ -15,6 +15,8 @@ static_assert(viewSize(1) == sizeof(reamp_view) + sizeof(int32_t));
 constexpr std::string_view kMagic = "REAMPKRN";
 constexpr uint32_t kMaxRank = 128;
 constexpr uint32_t kLongestCell = 1024;
+/// Far above the captures and views that the compiler allows.
+constexpr uint32_t kLargestArguments = 1 << 20;
 
 template <class T, class Plain>
 concept MaybeConst = std::is_same_v<std::remove_const_t<T>, Plain>;
@@ -219,6 +221,8 @@ void validate(const InteriorRules& rules, const KernelImage& image) {
 void validate(const KernelImage& image) {
   require(image.rank >= 1 && image.rank <= kMaxRank, "the rank");
   require(std::ranges::count(image.tile, 0U) == (image.isTiled() ? 0 : 3), "the tile's shape");
+  require(std::ranges::max(image.tile) <= kMostTileThreads, "the tile's size");
+  require(image.argumentSize <= kLargestArguments, "the size of the arguments");
   require(bindingOffset(image.slots.size()) <= image.argumentSize, "the number of slots");
   require(fits(image.domainOffset, image.rank * sizeof(int32_t), image.argumentSize), "the domain's place");
   require(fits(image.closureOffset, image.closureSize, image.argumentSize), "the kernel object's place");

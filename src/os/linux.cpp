@@ -2,7 +2,6 @@
 #include "os/os.h"
 
 #include <algorithm>
-#include <climits>
 #include <csignal>
 #include <cstring>
 #include <dlfcn.h>
@@ -131,13 +130,15 @@ void freePages(void* memory, uint64_t size) {
   munmap(memory, size);
 }
 
-unsigned usableProcessors() {
+unsigned allowedProcessors() {
   std::vector<cpu_set_t> sets(16);
   const size_t bytes = sets.size() * sizeof(cpu_set_t);
-  const unsigned allowed = sched_getaffinity(0, bytes, sets.data()) == 0
-                               ? CPU_COUNT_S(bytes, sets.data())
-                               : std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L);
-  return std::min(allowed, cgroupCpuLimit().value_or(UINT_MAX));
+  return sched_getaffinity(0, bytes, sets.data()) == 0 ? CPU_COUNT_S(bytes, sets.data())
+                                                       : std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L);
+}
+
+std::optional<unsigned> processorQuota() {
+  return cgroupCpuLimit();
 }
 
 void becomeWorker(unsigned) {

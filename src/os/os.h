@@ -78,8 +78,10 @@ void freePages(void* memory, uint64_t size);
 
 // Threads
 
-/// Those of the affinity mask, within any quota. In a container that is often far fewer than the machine has.
-unsigned usableProcessors();
+/// Those of the affinity mask.
+unsigned allowedProcessors();
+/// In a container, that is often far fewer than the machine has.
+std::optional<unsigned> processorQuota();
 /// Prepares the calling thread to be the one of that number, from 1 on, in a pool.
 void becomeWorker(unsigned number);
 /// Threads that `start` creates get none of the program's asynchronous signals.

@@ -178,7 +178,7 @@ void freePages(void* memory, uint64_t) {
   VirtualFree(memory, 0, MEM_RELEASE);
 }
 
-unsigned usableProcessors() {
+unsigned allowedProcessors() {
   DWORD_PTR own = 0;
   DWORD_PTR all = 0;
   const bool isRestricted = GetProcessAffinityMask(GetCurrentProcess(), &own, &all) && own != all;
@@ -186,10 +186,14 @@ unsigned usableProcessors() {
                             1);
 }
 
+std::optional<unsigned> processorQuota() {
+  return std::nullopt;
+}
+
 // Before Windows 11, a thread stays in one group of at most 64 processors.
 void becomeWorker(unsigned number) {
   const WORD groups = GetActiveProcessorGroupCount();
-  if (groups < 2 || usableProcessors() < GetActiveProcessorCount(ALL_PROCESSOR_GROUPS))
+  if (groups < 2 || allowedProcessors() < GetActiveProcessorCount(ALL_PROCESSOR_GROUPS))
     return;
   for (WORD group = 0; group < groups; number -= GetActiveProcessorCount(group++)) {
     if (const DWORD count = GetActiveProcessorCount(group); number < count) {

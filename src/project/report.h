@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -31,13 +32,14 @@ public:
 class Notes {
 public:
   void add(const Place& place, const std::string& text) {
-    if (std::string line = place.text() + ": note: " + text; std::ranges::count(lines_, line) == 0)
+    if (std::string line = place.text() + ": note: " + text; known_.insert(line).second)
       lines_.push_back(std::move(line));
   }
   const std::vector<std::string>& lines() const { return lines_; }
 
 private:
   std::vector<std::string> lines_;
+  std::set<std::string> known_;
 };
 
 } // namespace reamp::project

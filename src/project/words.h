@@ -18,7 +18,8 @@ inline std::string lowered(std::string_view text) {
 }
 
 inline bool same(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && lowered(a) == lowered(b);
+  return std::ranges::equal(
+      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
 inline bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {

@@ -15,17 +15,17 @@ add_library(reamp_runtime_objects OBJECT)
 reamp_add_folder(reamp_runtime_objects api
   boundary.cpp compute.cpp devices.cpp events.cpp queues.cpp sources.cpp views.cpp)
 reamp_add_folder(reamp_runtime_objects core
-  accelerator.cpp argument_block.cpp buffer_pool.cpp byte_copy.cpp coherence.cpp copy.cpp data_history.cpp event.cpp
-  exit_rescue.cpp fast_variant.cpp grid_launch.cpp host_access.cpp instant.cpp interior.cpp kernel.cpp launch.cpp layout.cpp
-  message_format.cpp message_log.cpp pending_uses.cpp queue.cpp references.cpp region.cpp registry.cpp
-  source.cpp storage.cpp submission.cpp)
+  accelerator.cpp argument_block.cpp buffer_pool.cpp byte_copy.cpp cached_copies.cpp coherence.cpp copy.cpp
+  data_history.cpp event.cpp fast_variant.cpp grid_launch.cpp host_access.cpp instant.cpp interior.cpp kernel.cpp
+  launch.cpp layout.cpp message_format.cpp message_log.cpp pending_uses.cpp queue.cpp references.cpp region.cpp
+  registry.cpp source.cpp storage.cpp submission.cpp)
 reamp_add_folder(reamp_runtime_objects compute buffer.cpp function.cpp module.cpp ranges.cpp)
 reamp_add_folder(reamp_runtime_objects cuda_api
   allocations.cpp copies.cpp devices.cpp errors.cpp events.cpp gpu.cpp kernels.cpp memory.cpp streams.cpp symbols.cpp)
 reamp_add_folder(reamp_runtime_objects device
-  deferred_fault.cpp dispatch_plan.cpp driver_life.cpp grid.cpp host_device.cpp shader_limits.cpp
-  staged_stream.cpp staging_pool.cpp transfer.cpp)
-reamp_add_folder(reamp_runtime_objects devices drivers.cpp installed_drivers.cpp)
+  deferred_fault.cpp dispatch_plan.cpp driver_life.cpp grid.cpp host_device.cpp installed_drivers.cpp
+  shader_limits.cpp staged_stream.cpp staging_pool.cpp transfer.cpp)
+reamp_add_folder(reamp_runtime_objects devices drivers.cpp)
 reamp_add_folder(reamp_runtime_objects devices/checked
   checked_device.cpp fiber.cpp findings.cpp inspector.cpp race_shadow.cpp scheduler.cpp thread_order.cpp
   warp.cpp watched_memory.cpp wording.cpp)

@@ -238,10 +238,14 @@ std::string outline(const Steps& steps) {
   for (const Step& step : steps) {
     std::string flags = formatv("{0:$[|]}", make_range(step.flags.begin(), step.flags.end()));
     std::string block = step.block ? step.block->getName().str() : "";
-    const std::string words[] = {
-        block,    "edge",         std::string(step.isNegated ? "unless:" : "if:").append(block).append(flags),
-        "loop",   "break",        "continue",
-        "return", "flag" + flags, "set" + flags};
+    const std::string words[] = {block,
+                                 "edge",
+                                 std::string(step.isNegated ? "unless:" : "if:").append(block).append(flags),
+                                 "loop",
+                                 "break",
+                                 "return",
+                                 "flag" + flags,
+                                 "set" + flags};
     text += words[static_cast<unsigned>(step.kind)] + " ";
     for (const Steps* arm : {&step.body, &step.otherwise})
       text += arm->empty() ? "" : "{ " + outline(*arm) + "} ";

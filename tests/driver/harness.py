@@ -48,6 +48,9 @@ class CompilerTest(unittest.TestCase):
         self.assertNotIn("crashed", result.stderr)
         return result.stderr
 
+    def devices(self) -> list[str]:
+        return self.output(COMPILER.with_name("reamp"), "devices", "--paths").split()
+
     def write(self, name: str, text: str) -> str:
         (self.folder / name).write_text(text)
         return name

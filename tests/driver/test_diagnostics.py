@@ -15,7 +15,7 @@ DIAGNOSTIC = re.compile(
 )
 
 TABLE = HERE.parents[1] / "src/compiler/messages/messages.def"
-IN_TEST_ENCODINGS = "BrokenEncoding", "GuessedEncoding"
+IN_OTHER_TESTS = "BrokenEncoding", "GuessedEncoding", "TooManyBrackets", "TooManyTokens"
 
 
 def table_rows() -> dict[str, str]:
@@ -45,7 +45,7 @@ class Diagnostics(CompilerTest):
         untested = [
             name
             for name, pattern in table_rows().items()
-            if name not in IN_TEST_ENCODINGS
+            if name not in IN_OTHER_TESTS
             and not any(re.match(pattern, message) for message in self.drawn)
         ]
         self.assertFalse(untested, "no comment in errors/ expects these messages")

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import string
 
 from harness import COMPILER, PROGRAMS, CompilerTest
 
@@ -28,6 +29,19 @@ class Standards(CompilerTest):
                     SUM,
                 )
                 self.assertEqual(self.output("./a.out"), SUM_OUTPUT)
+
+    def test_short_macros_may_come_before_the_headers(self) -> None:
+        headers = "amp_math.h", "amp_graphics.h", "reamp/algorithms.h"
+        text = "".join(
+            f"#define {name} 2\n"
+            for name in [*string.ascii_uppercase, "D0", "D1", "D2"]
+        )
+        text += (
+            "".join(f"#include <{header}>\n" for header in headers)
+            + "static_assert(N + T + D0 == 6);"
+        )
+        for mode in "-O0", "--reamp-msvc":
+            self.compile("-std=c++17", mode, "-fsyntax-only", self.write("a.cpp", text))
 
 
 class Linking(CompilerTest):

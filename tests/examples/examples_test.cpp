@@ -39,6 +39,7 @@ const Example kExamples[] = {
     {"matrix_product", "last element 155:"}, {"matrix_sum", "last element 629999.000001587:"},
     {"reduction", ", 499500000:"},           {"rotate", "samples, 0 differ"},
     {"doubling", "\n  10000000 "},           {"combine", "{6241, 1024}"},
+    {"pipeline", "through 3 views"},         {"split_product", "last element 210:"},
 };
 
 INSTANTIATE_TEST_SUITE_P(, Examples, testing::ValuesIn(kExamples), testing::PrintToStringParamName());

@@ -38,6 +38,8 @@ void getProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties* out) {
   std::ranges::fill(out->limits.maxComputeWorkGroupSize, 128);
   std::ranges::fill(out->limits.maxComputeWorkGroupCount, 65535);
   out->limits.maxStorageBufferRange = 1 << 27;
+  out->limits.maxPerStageResources = 128;
+  out->limits.maxMemoryAllocationCount = 4096;
   out->limits.maxPerStageDescriptorStorageBuffers = out->limits.maxDescriptorSetStorageBuffers = 4;
 }
 
@@ -166,12 +168,17 @@ TEST(Vulkan, AMissingFeatureIsNamed) {
               [&] { device.load({}, image, image.codes[0]); });
 }
 
-TEST(Vulkan, ALostDeviceStaysLost) {
+TEST(Vulkan, ALostDeviceStaysLostAndHasASuccessor) {
   Device& device = *openMock().devices.at(0);
+  EXPECT_EQ(device.connect(false).device, &device);
   const std::unique_ptr<Stream> stream = device.createStream();
   for (int attempt = 0; attempt < 2; ++attempt)
     expectError(REAMP_DEVICE_REMOVED, {"VK_ERROR_DEVICE_LOST"},
                 [&] { launchOnce(device, *stream, imageOf("main", "code")); });
+  Device& successor = *device.connect(false).device;
+  EXPECT_NE(&successor, &device);
+  EXPECT_EQ(device.connect(false).device, &successor);
+  EXPECT_NO_THROW(successor.createStream()->finish());
 }
 
 TEST(Vulkan, FloatControlsAreRequestedOnlyWhereTheDeviceHasThem) {

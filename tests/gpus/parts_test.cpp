@@ -2,7 +2,7 @@
 #include "cache/disk_cache.h"
 #include "runtime/core/registry.h"
 #include "runtime/device/dispatch_plan.h"
-#include "runtime/devices/installed_drivers.h"
+#include "runtime/device/installed_drivers.h"
 #include "runtime/support/error.h"
 #include "scratch.h"
 

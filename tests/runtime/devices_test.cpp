@@ -13,19 +13,6 @@ namespace {
 
 using runtime::Registry;
 
-/// Sets something for the length of a test.
-template <class T>
-class Override {
-public:
-  Override(std::atomic<T>& setting, T value) : setting_(setting), previous_(setting.exchange(value)) {}
-  Override(const Override&) = delete;
-  ~Override() { setting_ = previous_; }
-
-private:
-  std::atomic<T>& setting_;
-  T previous_;
-};
-
 class Devices : public testing::Test {
 protected:
   void TearDown() override {
@@ -286,6 +273,45 @@ TEST(Cuda, MemoryIsPooledUntilItRunsOut) {
   EXPECT_EQ(view.read(), sequence(10'000));
   nearlyAll = view;
   EXPECT_OK(launchScale(gpuQueue(), view, view, 0));
+}
+
+TEST(Cuda, APeerCopiesWithoutTheHost) {
+  View first = View::array(gpuQueue(0), {1, 1, 100}), second = View::array(gpuQueue(1), {1, 1, 100});
+  first.write(sequence(100));
+  ASSERT_OK(launchScale(gpuQueue(0), first, first, 1));
+  const uint64_t direct = mockCuda().peerBytes, downloaded = mockCuda().downloadedBytes;
+  ASSERT_OK(reamp_copy(first.ref(), second.ref(), nullptr));
+  ASSERT_OK(launchScale(gpuQueue(0), first, first, 2));
+  EXPECT_EQ(mockCuda().peerBytes - direct, 400U);
+  EXPECT_EQ(mockCuda().downloadedBytes, downloaded);
+  EXPECT_EQ(first.read(), scaled(scaled(sequence(100), 1), 2));
+  EXPECT_EQ(second.read(), scaled(sequence(100), 1));
+}
+
+TEST(Cuda, TheOldestCachedCopiesMakeRoom) {
+  constexpr int32_t size = 16'384;
+  static_cast<runtime::Accelerator*>(mockGpu(0))->reset();
+  Override limit(mockCuda().memoryLimit, mockCuda().usedMemory + 5 * 4 * size);
+  View array = View::array(gpuQueue(), {1, 1, size});
+  array.write(sequence(size));
+  std::vector<Values> memories(12, sequence(size));
+  std::vector<View> views(memories.size(), array);
+  for (size_t i = 0; i < views.size(); ++i) {
+    views[i] = i % 2 ? View::over(memories[i]) : View::homeless(array.extent);
+    ASSERT_OK(launchScale(gpuQueue(), array, views[i], i));
+    ASSERT_OK(launchScale(gpuQueue(), views[1 % (i + 1)], View::homeless(array.extent), 0));
+  }
+  EXPECT_EQ(memories, std::vector(12, sequence(size))) << "the program's memory changes only when it asks";
+  const uint64_t uploaded = mockCuda().uploadedBytes;
+  ASSERT_OK(reamp_view_synchronize(views[1].ref(), gpuQueue(), REAMP_ACCESS_READ, nullptr));
+  EXPECT_EQ(mockCuda().uploadedBytes, uploaded) << "the one in constant use has stayed";
+
+  View large = View::array(gpuQueue(), {1, 4, size});
+  EXPECT_FAILS(launchScale(gpuQueue(), array, views[0], 0), REAMP_OUT_OF_MEMORY, "could not allocate");
+  for (size_t i = 0; i < views.size(); ++i)
+    EXPECT_EQ(views[i].read(), scaled(sequence(size), i));
+  views.clear();
+  EXPECT_EQ(memories[3], scaled(sequence(size), 3));
 }
 
 TEST(Cuda, ACompileErrorCarriesTheDriversLog) {

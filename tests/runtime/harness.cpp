@@ -118,6 +118,11 @@ void View::write(const Values& values) const {
   check(reamp_copy_from_host(values.data(), values.size(), ref(), nullptr));
 }
 
+unsigned seedCount() {
+  const char* wanted = std::getenv("REAMP_TEST_SEEDS");
+  return wanted ? std::stoul(wanted) : 100;
+}
+
 Values sequence(size_t size, uint32_t first) {
   Values values(size);
   std::iota(values.begin(), values.end(), first);
@@ -149,7 +154,7 @@ reamp_queue* gpuQueue(int ordinal) {
 
 Kernel::Kernel(image::CpuEntry entry, ThreadFunction thread, const std::vector<Use>& views,
                uint32_t closureSize, uint32_t rank, image::checked::Entry checkedEntry)
-    : entries{entry, reinterpret_cast<image::CpuEntry>(reinterpret_cast<void (*)()>(checkedEntry))} {
+    : entries{entry, asEntry(checkedEntry)} {
   image.file = "test.cpp";
   image.line = 7;
   image.rank = rank;

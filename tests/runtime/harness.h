@@ -55,6 +55,9 @@ struct View {
   void write(const Values& values) const;
 };
 
+/// For the random tests: REAMP_TEST_SEEDS, or 100.
+unsigned seedCount();
+
 Values sequence(size_t size, uint32_t first = 0);
 
 reamp_device* device(const char* path);
@@ -62,6 +65,10 @@ reamp_queue* queueOf(const char* path);
 /// One of the two GPUs of mock_cuda.h.
 reamp_device* mockGpu(int ordinal);
 reamp_queue* gpuQueue(int ordinal = 0);
+
+inline image::CpuEntry asEntry(image::checked::Entry entry) {
+  return reinterpret_cast<image::CpuEntry>(reinterpret_cast<void (*)()>(entry));
+}
 
 /// A kernel for every target. Its object is views, and then any other bytes.
 class Kernel {
@@ -115,6 +122,19 @@ uint32_t& element(const char* arguments, size_t slot, uint32_t x, uint32_t y, ui
 /// Launches `out = 3 * in + add` over `out`. The two are the same elements, or share none.
 reamp_status launchScale(reamp_queue* queue, const View& in, const View& out, uint32_t add);
 Values scaled(Values values, uint32_t add);
+
+/// Sets something for the length of a test.
+template <class T>
+class Override {
+public:
+  Override(std::atomic<T>& setting, T value) : setting_(setting), previous_(setting.exchange(value)) {}
+  Override(const Override&) = delete;
+  ~Override() { setting_ = previous_; }
+
+private:
+  std::atomic<T>& setting_;
+  T previous_;
+};
 
 /// Runs `body` in a forked child, and returns whether it returned true.
 bool succeedsInChild(const std::function<bool()>& body);

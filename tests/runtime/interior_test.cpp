@@ -2,6 +2,7 @@
 #include "harness.h"
 #include "runtime/core/interior.h"
 
+#include <algorithm>
 #include <random>
 
 namespace reamp::test {

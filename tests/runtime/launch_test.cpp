@@ -8,6 +8,12 @@ namespace {
 thread_local size_t heapAllocations = 0;
 } // namespace
 
+#if REAMP_IS_SANITIZED
+extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void*, size_t),
+                                                         void (*)(const volatile void*));
+const int kHooks = __sanitizer_install_malloc_and_free_hooks(
+    [](const volatile void*, size_t) { ++heapAllocations; }, [](const volatile void*) {});
+#else
 // NOLINTBEGIN(misc-new-delete-overloads)
 [[gnu::noinline]] void* operator new(size_t size) {
   ++heapAllocations;
@@ -23,6 +29,7 @@ thread_local size_t heapAllocations = 0;
   std::free(memory);
 }
 // NOLINTEND(misc-new-delete-overloads)
+#endif
 
 namespace reamp::test {
 namespace {
@@ -185,13 +192,13 @@ TEST(Launch, RunsWhereItsArraysLive) {
 int variantThatRan = 0;
 
 template <int Number>
-void noteVariant(const void*, const image::Box*, void*) {
+void noteVariant(const image::checked::Thread*) {
   variantThatRan = Number;
 }
 
 TEST(Launch, TakesTheBestVariantWhoseAssumptionsHold) {
-  Kernel kernel(noteVariant<0>, nullptr, {Kernel::Read}, sizeof(View), 3);
-  kernel.entries = {noteVariant<0>, noteVariant<1>, noteVariant<2>};
+  Kernel kernel(nullptr, nullptr, {Kernel::Read}, sizeof(View), 3);
+  kernel.entries = {asEntry(noteVariant<0>), asEntry(noteVariant<1>), asEntry(noteVariant<2>)};
   kernel.image.codes.assign(3, {});
   const uint32_t assumptions[] = {1U << 31, image::AlignedSlots, 0};
   for (uint32_t i = 0; i < 3; ++i) {

@@ -12,8 +12,10 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <thread>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
 #include <sys/wait.h>
@@ -27,6 +29,7 @@ namespace reamp::runtime::cuda {
 struct OpaqueContext {
   std::array<unsigned, 3> maxGrid;
   bool takesStridedCopiesWithin;
+  ContextHandle peer = nullptr;
 };
 
 struct Commands {
@@ -65,6 +68,8 @@ namespace {
 struct State {
   std::mutex mutex;
   std::map<uint64_t, size_t> allocations;
+  std::map<uint64_t, ContextHandle> owners;
+  std::set<void*> blocks; ///< A tagged address would hide them from LeakSanitizer.
   OpaqueContext contexts[2] = {{{2147483647, 65535, 65535}, true}, {{2147483647, 3, 2}, false}};
 };
 
@@ -117,12 +122,16 @@ char* bytesAt(uint64_t address, size_t size) {
 uint64_t allocate(size_t size, uint64_t tag) {
   auto address =
       reinterpret_cast<uint64_t>(std::memset(::operator new(size, std::align_val_t{256}), 0xcd, size));
+  state().blocks.insert(reinterpret_cast<void*>(address));
   state().allocations[address | tag] = size;
+  state().owners[address | tag] = current;
   return address | tag;
 }
 
 void release(uint64_t address) {
   require(state().allocations.erase(address) == 1, "only allocated memory can be freed");
+  state().owners.erase(address);
+  state().blocks.erase(reinterpret_cast<void*>(address & ~kDeviceBit));
   ::operator delete(reinterpret_cast<void*>(address & ~kDeviceBit), std::align_val_t{256});
 }
 
@@ -148,6 +157,12 @@ Result copy(Side from, Side to, size_t width, size_t rows, size_t slices, Stream
     require(slices == 1 || (from.height >= rows && to.height >= rows), "a height must hold the rows");
     if (rows > 1 && fromDevice && toDevice && !current->takesStridedCopiesWithin)
       return Result::InvalidValue;
+    auto ownerOf = [](uint64_t address) { return std::prev(state().owners.upper_bound(address))->second; };
+    require(!toDevice || ownerOf(to.address) == current, "a GPU writes its own memory");
+    if (fromDevice && ownerOf(from.address) != current) {
+      require(ownerOf(from.address) == current->peer, "access to a peer must be enabled");
+      mockCuda().peerBytes += width * rows * slices;
+    }
     ++mockCuda().copyCalls;
     if (fromDevice != toDevice)
       (toDevice ? mockCuda().uploadedBytes : mockCuda().downloadedBytes) += width * rows * slices;
@@ -240,8 +255,20 @@ Result cuDeviceTotalMem_v2(size_t* bytes, int device) {
 Result cuDeviceGetAttribute(int* value, Attribute attribute, int device) {
   const std::array<unsigned, 3>& grid = state().contexts[device].maxGrid;
   const std::map<int, unsigned> values = {{5, grid[0]}, {6, grid[1]}, {7, grid[2]}, {11, 2147483647},
-                                          {16, 4},      {17, 0},      {75, 9},      {76, 0}};
+                                          {16, 4},      {17, 0},      {18, 0},      {20, 0},
+                                          {75, 9},      {76, 0}};
   return answer(value, values.at(static_cast<int>(attribute)));
+}
+
+Result cuDeviceCanAccessPeer(int* isPossible, int device, int peer) {
+  return answer(isPossible, device == 1 && peer == 0);
+}
+
+Result cuCtxEnablePeerAccess(ContextHandle peer, unsigned) {
+  return call([&] {
+    require(current == &state().contexts[1] && peer == &state().contexts[0], "the peer must be within reach");
+    return std::exchange(current->peer, peer) ? Result::PeerAccessAlreadyEnabled : Result::Success;
+  });
 }
 
 Result cuDevicePrimaryCtxRetain(ContextHandle* context, int device) {
@@ -340,7 +367,8 @@ Result cuEventCreate(EventHandle* event, unsigned) {
 }
 
 Result cuEventDestroy_v2(EventHandle event) {
-  return call([&] { delete event; });
+  delete event; // A lost context takes its events with it.
+  return call([] {});
 }
 
 Result cuEventRecord(EventHandle event, StreamHandle stream) {

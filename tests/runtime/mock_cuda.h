@@ -2,7 +2,8 @@
 //
 // A command runs only when something waits for it, so a missing wait gives wrong data. The host cannot
 // dereference device addresses. Misuse of the API aborts. cuda:1 has tiny grids, and refuses strided copies
-// within the device. The "PTX" of a kernel is the address of a ThreadFunction, in decimal.
+// within the device. It can read the memory of cuda:0, but not the other way round. The "PTX" of a kernel is
+// the address of a ThreadFunction, in decimal.
 #pragma once
 
 #include <atomic>
@@ -17,6 +18,7 @@ constexpr uint64_t kDeviceBit = uint64_t{1} << 62;
 struct MockCuda {
   std::atomic<uint64_t> uploadedBytes{0};
   std::atomic<uint64_t> downloadedBytes{0};
+  std::atomic<uint64_t> peerBytes{0};
   std::atomic<uint64_t> copyCalls{0};
   std::atomic<uint64_t> allocations{0};
   std::atomic<uint64_t> modules{0};

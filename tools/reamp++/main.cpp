@@ -5,7 +5,6 @@
 
 int main(int argc, char** argv) {
   llvm::InitLLVM crashReports(argc, argv);
-  llvm::setBugReportMsg(
-      "reamp++ crashed. Please report this to Reamp, with the command and the output of -E.\n");
+  llvm::setBugReportMsg("reamp++ crashed. This is a fault of Reamp, and not of your program.\n");
   return reamp::compiler::runDriver({argv, static_cast<size_t>(argc)});
 }

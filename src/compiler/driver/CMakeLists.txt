@@ -1,5 +1,5 @@
-add_library(reamp_driver STATIC command_line.cpp driver.cpp linker.cpp mode_advice.cpp module_command.cpp
-  nvcc_options.cpp runtime_library.cpp)
+add_library(reamp_driver STATIC command_line.cpp crash_report.cpp driver.cpp linker.cpp mode_advice.cpp
+  module_command.cpp nvcc_options.cpp runtime_library.cpp)
 target_link_libraries(reamp_driver PUBLIC reamp_frontend PRIVATE reamp_hlsl)
 target_compile_definitions(reamp_driver PRIVATE
   REAMP_TBB_LIBRARY="${REAMP_TBB_LIBRARY}"

@@ -1,6 +1,7 @@
 #include "compiler/driver/driver.h"
 
 #include "compiler/driver/command_line.h"
+#include "compiler/driver/crash_report.h"
 #include "compiler/driver/linker.h"
 #include "compiler/driver/mode_advice.h"
 #include "compiler/driver/module_command.h"
@@ -141,6 +142,7 @@ int compileAndLink(const CommandLine& command, const llvm::Triple& requested, co
   size_t jobsLeft = 0;
   auto compile = [&](llvm::SmallVectorImpl<const char*>& job) {
     options.isLastJob = --jobsLeft == 0;
+    noteSourceInHand(job.back());
     return runCompileJob(std::span(job.data(), job.size()).subspan(2), options, firstError) ? 0 : 1;
   };
   clang::driver::Driver driver(REAMP_CLANG_PROGRAM, llvm::sys::getDefaultTargetTriple(), engine);
@@ -177,6 +179,9 @@ int linkForOtherCompiler(std::span<const char* const> arguments) {
 int runDriver(std::span<const char* const> arguments) {
   clang::noteBottomOfStack();
   try {
+    if (arguments.size() > 1 && llvm::StringRef(arguments[1]) == kCrashReportOption)
+      return reportCrash(ownProgram(arguments[0]), arguments.subspan(2));
+    prepareCrashReport(ownProgram(arguments[0]), arguments.subspan(1));
     initializeTargets();
     if (fs::path(arguments[0]).stem() == "ld")
       return linkForOtherCompiler(arguments);

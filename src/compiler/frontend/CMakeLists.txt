@@ -14,7 +14,6 @@ add_library(reamp_frontend STATIC
   amp/parse_context.cpp
   amp/parse_watcher.cpp
   amp/property_operands.cpp
-  amp/report.cpp
   amp/restriction.cpp
   amp/rewording.cpp
   amp/saved_state.cpp
@@ -23,27 +22,28 @@ add_library(reamp_frontend STATIC
   amp/token_rewrites.cpp
   amp/type_rules.cpp
   amp/unit_check.cpp
-  common/backend_diagnostics.cpp
-  common/device_pass.cpp
   common/diagnostic_log.cpp
   common/edge_constants.cpp
   common/evaluated_code.cpp
-  common/header_cache.cpp
-  common/host_pass.cpp
-  common/kernel_linking.cpp
-  common/pass.cpp
-  common/precompile.cpp
-  common/precompiled_header.cpp
+  common/report.cpp
   common/tokens.cpp
   cuda/cuda_dialect.cpp
   cuda/global_functions.cpp
-  cuda/registration.cpp
-  opencl/opencl_source.cpp
   msvc/deduced_numbers.cpp
   msvc/loose_tokens.cpp
   msvc/preprocessing.cpp
   msvc/repairs.cpp
-  msvc/source_files.cpp)
+  msvc/source_files.cpp
+  opencl/opencl_source.cpp
+  passes/backend_diagnostics.cpp
+  passes/cuda_registration.cpp
+  passes/device_pass.cpp
+  passes/header_cache.cpp
+  passes/host_pass.cpp
+  passes/kernel_linking.cpp
+  passes/pass.cpp
+  passes/precompile.cpp
+  passes/precompiled_header.cpp)
 target_link_libraries(reamp_frontend PUBLIC reamp_backend reamp_cache reamp_text Reamp::clang)
 
 # Nearly all the time goes into Clang's headers, so read them once.

@@ -2,10 +2,10 @@
 
 #include "compiler/frontend/amp/amp_dialect.h"
 #include "compiler/frontend/amp/library_prefix.h"
-#include "compiler/frontend/common/header_cache.h"
-#include "compiler/frontend/common/host_pass.h"
-#include "compiler/frontend/common/precompile.h"
 #include "compiler/frontend/cuda/cuda_dialect.h"
+#include "compiler/frontend/passes/header_cache.h"
+#include "compiler/frontend/passes/host_pass.h"
+#include "compiler/frontend/passes/precompile.h"
 
 #include <clang/Frontend/ChainedDiagnosticConsumer.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -32,7 +32,7 @@ bool parsesCxxSource(const clang::FrontendOptions& options) {
 
 bool isCudaSource(const clang::FrontendOptions& frontend, const CompileOptions& options) {
   return frontend.Inputs.size() == 1 && frontend.Inputs[0].getKind().getLanguage() == clang::Language::CXX &&
-         (frontend.Inputs[0].getFile().ends_with(".cu") ||
+         (frontend.Inputs[0].getFile().ends_with(".cu") || frontend.Inputs[0].getFile().ends_with(".cu.ii") ||
           llvm::is_contained(options.cudaFiles, frontend.Inputs[0].getFile()));
 }
 
@@ -256,11 +256,12 @@ bool runCompileJob(std::span<const char* const> arguments, const CompileOptions&
   LanguageOptions language = options.language;
   language.visualCxx = language.visualCxx && !invocation->getLangOpts().AsmPreprocessor;
   std::vector<std::string>& includes = invocation->getPreprocessorOpts().Includes;
-  if (language.visualCxx)
+  const bool isPreprocessed = !frontend.Inputs.empty() && frontend.Inputs[0].isPreprocessed();
+  if (language.visualCxx && !isPreprocessed)
     includes.insert(includes.begin(), options.compatFolder + "/reamp_msvc/prelude.h");
 
   language.isCuda = isCudaSource(frontend, options);
-  if (language.isCuda) {
+  if (language.isCuda && !isPreprocessed) {
     invocation->getPreprocessorOpts().addMacroDef("__CUDACC__");
     includes.insert(includes.begin(), options.cudaFolder + "/cuda_runtime.h");
   }

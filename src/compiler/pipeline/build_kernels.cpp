@@ -8,6 +8,7 @@
 #include "compiler/lowering/lower_kernel.h"
 #include "compiler/lowering/math_library.h"
 #include "compiler/pipeline/descriptor.h"
+#include "compiler/pipeline/kernel_in_hand.h"
 #include "compiler/pipeline/stage_log.h"
 #include "compiler/structure/warps.h"
 #include "compiler/targets/cpu/cpu_target.h"
@@ -177,6 +178,7 @@ BuiltKernels buildKernels(const Module& device, std::span<const KernelSource> ke
   built.module->setDataLayout(targetMachine(options.hostTriple, "", "").createDataLayout());
   MathLibrary math(device.getContext());
   for (auto [number, source] : enumerate(kernels)) {
+    const KernelInHand inHand(source);
     StageLog log(options, source, number, built.diagnostics);
     std::optional<KernelForm> kernel =
         lowerKernel(device, source, math, options.fuseMultiplyAdd, log.observer(), built.diagnostics);

@@ -78,8 +78,7 @@ private:
       merge(temps_, loop->atEnd);
       return open_.pop_back();
     case Opcode::Break:
-    case Opcode::Continue:
-      hasLearnt_ |= merge(instruction.opcode == Opcode::Break ? loop->atEnd : loop->atStart, temps_);
+      hasLearnt_ |= merge(loop->atEnd, temps_);
       if (isParted())
         learn(loop->parts);
       return;

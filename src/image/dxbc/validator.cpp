@@ -220,8 +220,7 @@ public:
     if (isAmong(opcode, {Opcode::If, Opcode::Else, Opcode::Loop}))
       open_.push_back(opcode);
     deepest_ = std::max(deepest_, open_.size());
-    require(!isAmong(opcode, {Opcode::Break, Opcode::Continue}) ||
-                std::ranges::count(open_, Opcode::Loop) != 0,
+    require(opcode != Opcode::Break || std::ranges::count(open_, Opcode::Loop) != 0,
             "it stands outside all loops");
     require(opcode != Opcode::Label || hasReturned_, "the code before it does not end with ret");
     hasReturned_ = opcode == Opcode::Return && open_.empty();

@@ -13,6 +13,9 @@ namespace reamp::project {
 namespace {
 
 constexpr size_t kDeepestNesting = 100;
+constexpr size_t kMostItems = 100'000;
+/// Of all that the evaluation looks up or copies, since each line could double a short text.
+constexpr size_t kMostBytes = 256 << 20;
 
 /// What Visual Studio and its toolset define. A folder of theirs gets a place where nothing exists.
 constexpr std::string_view kToolset = "/<Visual Studio>/";
@@ -120,9 +123,30 @@ private:
     return isToolset ? std::string(kToolset) : "";
   }
 
+  void spend(size_t bytes, pugi::xml_node node) {
+    spent_ += bytes;
+    if (spent_ > kMostBytes)
+      throw ProjectError(current_->placeOf(node), "the values of this project grow beyond 256 MiB in all");
+  }
+
+  void checkItemCount(size_t count, pugi::xml_node node) const {
+    if (count > kMostItems)
+      throw ProjectError(current_->placeOf(node), "this project has more than 100,000 items");
+  }
+
+  LookUp counted(LookUp lookUp, pugi::xml_node node) {
+    if (!lookUp)
+      return {};
+    return [this, lookUp = std::move(lookUp), node](const std::string& name) {
+      std::string value = lookUp(name);
+      spend(value.size(), node);
+      return value;
+    };
+  }
+
   Scope scopeAt(pugi::xml_node node, LookUp metadata = {}) {
-    return {std::bind_front(&Evaluator::property, this), std::move(metadata), folder_,
-            current_->placeOf(node), notes_};
+    return {counted(std::bind_front(&Evaluator::property, this), node), counted(std::move(metadata), node),
+            folder_, current_->placeOf(node), notes_};
   }
 
   bool applies(pugi::xml_node node, LookUp metadata = {}) {
@@ -225,6 +249,7 @@ private:
       return set != settings.end() ? set->second.value : partOfPath(file, name).value_or("");
     };
     auto set = [&](const char* name, const std::string& text, pugi::xml_node node) {
+      spend(sizeof(Setting) + text.size(), node);
       Setting setting{expand(text, scopeAt(node, metadata)), current_->placeOf(node)};
       settings[name] = std::move(setting);
     };
@@ -250,6 +275,8 @@ private:
         for (const Item& item : project_.items)
           if (same("@(" + item.type + ")", entry))
             files.emplace_back(item.written, item.file);
+      checkItemCount(files.size(), element);
+      spend(entry.starts_with("@(") ? project_.items.size() * sizeof(Item) / 4 : sizeof(Item), element);
     }
     return files;
   }
@@ -266,6 +293,9 @@ private:
     for (auto& [written, file] : filesIn(element, "Include")) {
       if (excluded.contains(file))
         continue;
+      checkItemCount(project_.items.size() + 1, element);
+      for (const auto& [name, setting] : project_.definitions[type])
+        spend(sizeof setting + setting.value.size(), element);
       project_.items.push_back({type, written, file, project_.definitions[type], current_->placeOf(element)});
       readMetadata(element, project_.items.back().metadata, file);
     }
@@ -289,6 +319,7 @@ private:
   const Document* current_ = nullptr;
   std::vector<std::pair<const Document*, pugi::xml_node>> groups_;
   size_t depth_ = 0;
+  size_t spent_ = 0;
 };
 
 } // namespace

@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::string_view kFolderType = "{2150E333-8FDC-42A3-9474-1A3956D46DE8}";
 
+constexpr size_t kMostProjects = 5000;
+
 class SolutionReader {
 public:
   explicit SolutionReader(const std::filesystem::path& file) : place_{file} {}
@@ -66,6 +68,8 @@ private:
 
   void endProject() {
     SolutionProject project = std::exchange(openProject_, {});
+    if (solution_.projects.size() == kMostProjects)
+      throw ProjectError(place_, "this solution has more than 5,000 projects");
     if (!isFolder_ && !project.file.empty())
       solution_.projects.push_back(std::move(project));
   }
@@ -79,10 +83,10 @@ private:
       return;
     // {id}.Release|x64.ActiveCfg
     size_t dot = key.find('.');
+    const std::string id = key.substr(0, dot);
     for (SolutionProject& project : solution_.projects) {
       for (std::string_view ending : {".ActiveCfg", ".Build.0"}) {
-        if (!same(project.id, key.substr(0, dot)) || !key.ends_with(ending) ||
-            dot + ending.size() >= key.size())
+        if (!same(project.id, id) || !key.ends_with(ending) || dot + ending.size() >= key.size())
           continue;
         std::string configuration = key.substr(dot + 1, key.size() - ending.size() - dot - 1);
         project.configurations[configuration] = {value, place_};

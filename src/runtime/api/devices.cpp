@@ -1,4 +1,5 @@
 #include "runtime/api/boundary.h"
+#include "runtime/support/thread_pool.h"
 
 #include <algorithm>
 
@@ -53,4 +54,17 @@ reamp_status reamp_device_set_default_cpu_access(reamp_device* device, reamp_acc
 
 reamp_queue* reamp_device_default_queue(reamp_device* device) {
   return ask<Accelerator>(device, "device", [](auto& own) { return &own.defaultQueue(); });
+}
+
+reamp_status reamp_thread_count(uint32_t* count) {
+  return guarded([&] { required(count, "count") = ThreadPool::shared().threads(); });
+}
+
+reamp_status reamp_share_processors(uint32_t sharers, uint32_t onMachine) {
+  return guarded([&] {
+    if (sharers == 0 || onMachine == 0)
+      fail(REAMP_INVALID_ARGUMENT,
+           "the processes that share the CPUs include this one, so there cannot be 0");
+    ThreadPool::shared().limitTo(usableThreads({sharers, onMachine}));
+  });
 }

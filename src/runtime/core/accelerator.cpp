@@ -55,8 +55,10 @@ std::unique_ptr<Queue> Accelerator::createQueue(Device::Lease lease, reamp_queui
     return std::make_unique<Queue>(*this, mode, isTimeoutDisabled);
   std::lock_guard lock(mutex_);
   Accelerator*& sibling = siblings_[lease.device];
-  if (!sibling)
+  if (!sibling) {
     sibling = new Accelerator(*lease.device, this);
+    freePooledMemory(); // A device that was lost would keep it for ever.
+  }
   return std::make_unique<Queue>(*sibling, mode, isTimeoutDisabled, std::move(lease.hold));
 }
 
@@ -89,10 +91,20 @@ void Accelerator::checkCpuAccess(reamp_access access) const {
          "access_type_none or access_type_auto");
 }
 
-void Accelerator::reset() {
-  fixedCpuAccess_ = REAMP_ACCESS_AUTO;
+void Accelerator::freePooledMemory() {
   memory_.trim();
   stagingMemory_.trim();
+  for (auto [device, sibling] : siblings_)
+    if (sibling)
+      sibling->freePooledMemory();
+}
+
+void Accelerator::reset() {
+  fixedCpuAccess_ = REAMP_ACCESS_AUTO;
+  {
+    std::lock_guard lock(mutex_);
+    freePooledMemory();
+  }
   defaultQueue_.finish();
 }
 

@@ -25,6 +25,16 @@ public:
   const reamp_device_info& publicInfo() const { return publicInfo_; }
   bool runsKernels() const { return !info().targets.empty(); }
 
+  /// Whether its queues can read the other's buffers, and wait for its fences.
+  bool reaches(Accelerator& other) { return &other == this || device_.reaches(other.device_); }
+
+  /// Grows with time. Threads that ask at once may get the same.
+  uint64_t countUse() {
+    const uint64_t count = uses_.load(std::memory_order_relaxed) + 1;
+    uses_.store(count, std::memory_order_relaxed);
+    return count;
+  }
+
   Queue& defaultQueue() { return defaultQueue_; }
   BufferPool& memory() { return memory_; }
   BufferPool& stagingMemory() { return stagingMemory_; }
@@ -40,6 +50,8 @@ public:
 private:
   Accelerator(Device& device, Accelerator* listed);
 
+  /// Its own and its siblings'. It needs the lock.
+  void freePooledMemory();
   void checkCpuAccess(reamp_access access) const;
 
   std::unique_ptr<Device> owned_; ///< Null for a sibling.
@@ -49,6 +61,7 @@ private:
   Queue defaultQueue_{*this, REAMP_QUEUING_AUTOMATIC};
   BufferPool memory_;
   BufferPool stagingMemory_;
+  std::atomic<uint64_t> uses_{0};
   std::atomic<reamp_access> fixedCpuAccess_{REAMP_ACCESS_AUTO};
   ForkSafeMutex& mutex_ = ForkSafeMutex::create();
   std::map<Device*, Accelerator*> siblings_;

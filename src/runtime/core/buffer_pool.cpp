@@ -86,7 +86,7 @@ void BufferPool::give(Block block) noexcept {
   trim(limit_);
 }
 
-void BufferPool::trim(uint64_t keptBytes) noexcept {
+bool BufferPool::trim(uint64_t keptBytes) noexcept {
   std::list<Block> evicted;
   {
     std::lock_guard lock(mutex_);
@@ -99,6 +99,7 @@ void BufferPool::trim(uint64_t keptBytes) noexcept {
   }
   for (Block& block : evicted)
     destroy(std::move(block));
+  return !evicted.empty();
 }
 
 } // namespace reamp::runtime

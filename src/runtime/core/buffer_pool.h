@@ -25,8 +25,8 @@ public:
   Block take(uint64_t size);
   void give(Block block) noexcept;
 
-  /// Frees the longest unused blocks until at most `keptBytes` remain.
-  void trim(uint64_t keptBytes = 0) noexcept;
+  /// Frees the longest unused blocks until at most `keptBytes` remain, and returns whether there were any.
+  bool trim(uint64_t keptBytes = 0) noexcept;
 
 private:
   Block allocate(uint64_t capacity);

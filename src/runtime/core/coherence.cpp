@@ -98,6 +98,22 @@ void Source::markWritten(const Region& region, Replica& writer) {
   discarded_ -= region;
 }
 
+void Source::distrust(const Layout& layout, Replica& writer) noexcept {
+  try {
+    revokeStamps();
+    const Region region = layout.region();
+    for (const Replica& other : replicas_)
+      if (&other != &writer)
+        writer.valid -= region & other.valid;
+  } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): the first failure is the one to report.
+  }
+}
+
+void Source::forgetLostDownloads(const Layout& layout) {
+  if (Replica* host = findReplica(nullptr); host && isWhole(layout))
+    host->storage.uses().forgetLost();
+}
+
 Fences Source::pendingFences() {
   Fences fences;
   for (Replica& replica : replicas_)
@@ -109,6 +125,7 @@ void Source::refresh(const Layout& layout) {
   const trace::Call call(trace::Cause::Refresh);
   if (!homeQueue())
     return;
+  forgetLostDownloads(layout);
   Region region = layout.region();
   if (wasWrittenDirectly_ && home()) {
     Replica& host = replicaAt(nullptr);
@@ -123,6 +140,7 @@ void Source::discard(const Layout& layout) {
   if (!isWritable_)
     return;
   revokeStamps();
+  forgetLostDownloads(layout);
   if (isWhole(layout))
     discarded_.assign(0, size_);
   else
@@ -185,15 +203,23 @@ Buffer& Source::shareHome() {
 }
 
 void Source::evacuate(Accelerator& accelerator) {
-  const trace::Call call(trace::Cause::Exit);
   Replica* replica = findReplica(&accelerator);
   if (!replica)
     return;
-  Replica& host = replicaAt(nullptr);
-  host.storage.uses().awaitOnHost(Access::Write);
-  Region unique = replica->valid - host.valid - discarded_;
+  Region unique = replica->valid - discarded_;
+  if (Replica* host = findReplica(nullptr)) {
+    host->storage.uses().awaitOnHost(Access::Write);
+    unique -= host->valid;
+  }
+  if (Replica* own = home() ? findReplica(home()) : nullptr)
+    unique -= own->valid;
   if (!unique.empty())
     fetch(std::move(unique), replicaAt(&Accelerator::host()), nullptr, Completion::Now);
+}
+
+uint64_t Source::evict(Accelerator& accelerator) {
+  evacuate(accelerator);
+  return size_ * replicas_.remove_if([&](const Replica& replica) { return replica.place == &accelerator; });
 }
 
 } // namespace reamp::runtime

@@ -55,7 +55,14 @@ Queue* queueFor(const View& from, const View& to) {
   return onDevice.home() ? onDevice.homeQueue() : nullptr;
 }
 
-void markWritten(const View& view, uint64_t count, Replica& replica) {
+/// `command` writes the view's first `count` elements in the replica.
+void write(const View& view, uint64_t count, Replica& replica, const auto& command) {
+  try {
+    command();
+  } catch (...) {
+    view.source.distrust(view.layout, replica);
+    throw;
+  }
   if (count == view.layout.elementCount)
     view.source.markWritten(view.layout, replica);
   else
@@ -130,9 +137,10 @@ Fences copy(const View& from, const View& to, Completion completion) {
   std::unique_lock secondLock = first == second ? std::unique_lock<Source>() : std::unique_lock(*second);
   Replica& reader = readerOf(from, to.source.home());
   Replica& writer = destinationFor(to, reader.place);
-  reader.storage.copyTo(writer.storage, planCopy(from.layout, to.layout, count), queueFor(from, to),
-                        completion, cargoOf(from));
-  markWritten(to, count, writer);
+  write(to, count, writer, [&] {
+    reader.storage.copyTo(writer.storage, planCopy(from.layout, to.layout, count), queueFor(from, to),
+                          completion, cargoOf(from));
+  });
   if (reader.storage.host() && !reader.storage.uses().empty()) {
     from.source.revokeStamps();
     if (completion == Completion::Now)
@@ -154,9 +162,10 @@ Fences copyFromHost(const void* from, uint64_t count, const View& to, Completion
   reader.wrap(from);
   std::lock_guard lock(to.source);
   Replica& writer = destinationFor(to, nullptr);
-  reader.copyTo(writer.storage, planCopy(to.layout.dense(), to.layout, count), to.source.homeQueue(),
-                completion, cargoOf(to));
-  markWritten(to, count, writer);
+  write(to, count, writer, [&] {
+    reader.copyTo(writer.storage, planCopy(to.layout.dense(), to.layout, count), to.source.homeQueue(),
+                  completion, cargoOf(to));
+  });
   return conclude(writer.storage, completion);
 }
 

@@ -84,6 +84,8 @@ std::string DataHistory::need() const {
     return "its last view is destroyed";
   case Cause::Exit:
     return "the program ends";
+  case Cause::Eviction:
+    return "the device's memory is full";
   default:
     return "a copy needs all of it in one place";
   }

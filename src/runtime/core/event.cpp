@@ -1,5 +1,7 @@
 #include "runtime/core/event.h"
 
+#include "runtime/support/sanitizers.h"
+
 #include <algorithm>
 #include <chrono>
 #include <future>
@@ -41,8 +43,10 @@ uint64_t timeLeft(uint64_t nanoseconds, Clock::time_point start) {
 } // namespace
 
 bool Event::wait(uint64_t nanoseconds) noexcept {
-  if (hasEnded_)
+  if (hasEnded_) {
+    noteAcquire(&hasEnded_);
     return true;
+  }
   std::optional<trace::Call> call;
   if (nanoseconds != 0)
     call.emplace(trace::Cause::Wait);
@@ -59,6 +63,7 @@ bool Event::wait(uint64_t nanoseconds) noexcept {
   std::lock_guard lock(mutex_);
   if (!hasEnded_)
     failure_ = failure;
+  noteRelease(&hasEnded_);
   hasEnded_ = true;
   return true;
 }

@@ -37,7 +37,7 @@ uint64_t usableCacheBytes() {
   constexpr int64_t mostForCore = int64_t{8} << 20;
   constexpr int64_t least = int64_t{32} << 20;
   static const uint64_t bytes =
-      std::max(std::min<int64_t>(os::lastCacheSize(), mostForCore * usableThreads()), least);
+      std::max(std::min<int64_t>(os::lastCacheSize(), mostForCore * ThreadPool::shared().threads()), least);
   return bytes;
 }
 
@@ -91,6 +91,8 @@ bool FastVariant::hasSmallCounters(const char* arguments, uint64_t points) const
 
 // An output that the cache cannot keep until its next use is better written past it.
 void FastVariant::allowStreaming(char* arguments, uint64_t points) const {
+  if (image_.threadCost == 0) // A loop may reach all of each buffer.
+    points = UINT64_MAX;
   uint64_t touched = 0;
   for (size_t slot = 0; slot < image_.slots.size(); ++slot)
     touched +=

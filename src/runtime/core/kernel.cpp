@@ -24,8 +24,12 @@ Kernel& Kernel::of(const reamp_kernel& kernel) {
   void* known = state.load(std::memory_order_acquire);
   if (!known) [[unlikely]] {
     std::unique_ptr<Kernel> fresh(new Kernel(kernel));
-    if (state.compare_exchange_strong(known, fresh.get()))
+    if (state.compare_exchange_strong(known, fresh.get())) {
+      // After dlclose the word is gone, but work that uses the kernel may still be queued.
+      static std::atomic<Kernel*> newest{nullptr};
+      fresh->older_ = newest.exchange(fresh.get());
       return *fresh.release();
+    }
   }
   return *static_cast<Kernel*>(known);
 }

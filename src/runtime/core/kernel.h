@@ -56,6 +56,7 @@ private:
   reamp_kernel kernel_;
   image::KernelImage image_;
   std::atomic<Variants*> variants_{nullptr};
+  Kernel* older_ = nullptr;
 };
 
 } // namespace reamp::runtime

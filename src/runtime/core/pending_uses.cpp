@@ -1,5 +1,7 @@
 #include "runtime/core/pending_uses.h"
 
+#include "runtime/core/accelerator.h"
+#include "runtime/support/error.h"
 #include "runtime/trace/trace.h"
 
 #include <algorithm>
@@ -19,28 +21,50 @@ const std::shared_ptr<Fence>& PendingUses::Use::mark() {
   return fence;
 }
 
+// A device that was lost while it read the buffer has done no harm to it.
+void PendingUses::Use::await() {
+  try {
+    if (mark()) {
+      trace::Call::noteWork();
+      fence->wait(REAMP_WAIT_FOREVER);
+    }
+  } catch (const Error& error) {
+    if (wrote || error.status() != REAMP_DEVICE_REMOVED)
+      throw;
+  }
+}
+
+void PendingUses::forgetLost() {
+  std::erase_if(uses_, [](Use& use) {
+    try {
+      if (use.mark())
+        use.fence->wait(0);
+      return false;
+    } catch (const Error& error) {
+      return error.status() == REAMP_DEVICE_REMOVED;
+    }
+  });
+}
+
 bool PendingUses::conflictsWith(Access access) const {
   return !uses_.empty() && (access == Access::Write || uses_.front().wrote);
 }
 
 void PendingUses::awaitOnHost(Access access) {
   while (conflictsWith(access)) {
-    if (const std::shared_ptr<Fence>& fence = uses_.front().mark()) {
-      trace::Call::noteWork();
-      fence->wait(REAMP_WAIT_FOREVER);
-    }
+    uses_.front().await();
     uses_.erase(uses_.begin());
   }
 }
 
 void PendingUses::addInOrder(Queue& queue, Access access) {
   auto orderAfter = [&queue](Use& use) {
-    if (use.queue.get() == &queue || !use.mark())
+    if (use.queue.get() == &queue)
       return;
-    if (&use.queue->accelerator() == &queue.accelerator())
+    if (!queue.accelerator().reaches(use.queue->accelerator()))
+      use.await();
+    else if (use.mark())
       queue.stream().waitFor(*use.fence);
-    else
-      use.fence->wait(REAMP_WAIT_FOREVER);
   };
 
   if (access == Access::Write) {

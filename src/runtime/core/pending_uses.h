@@ -30,8 +30,14 @@ public:
   /// Ends the uses where their queues stand now, so that nobody waits for later commands on their account.
   Fences mark();
 
-  /// A queue that needs no ordering to read the buffer, if there is one.
-  Queue* latestQueue() const { return uses_.empty() ? nullptr : uses_.back().queue.get(); }
+  /// Drops the uses that are known to have failed.
+  void forgetLost();
+
+  /// A queue of that device that needs no ordering to read the buffer, if there is one.
+  Queue* latestQueueOf(const Accelerator& accelerator) const {
+    return uses_.empty() || &uses_.back().queue->accelerator() != &accelerator ? nullptr
+                                                                               : uses_.back().queue.get();
+  }
 
 private:
   struct Use {
@@ -41,6 +47,7 @@ private:
     std::shared_ptr<Fence> fence;
 
     const std::shared_ptr<Fence>& mark();
+    void await();
   };
 
   void addInOrder(Queue& queue, Access access);

@@ -39,6 +39,9 @@ public:
   /// Gives the stream a command that belongs in the trace.
   void run(const auto& describe, const auto& command) {
     Stream& own = stream();
+    if (Queue* other = batching_.load(std::memory_order_relaxed);
+        other != this && (other || batchesCommands()))
+      takeTurn();
     if (trace::isOn())
       trace::runTimed(device(), &own, describe(), [&] { command(own); });
     else
@@ -57,7 +60,13 @@ public:
 
 private:
   Stream& start();
+  bool batchesCommands() const { return device().batchesCommands; }
+  /// Starts what the queue before it has batched, which would otherwise lie idle while this one works.
+  void takeTurn();
   const DeviceInfo& device() const;
+
+  /// The latest to get a command, if it batches them.
+  static inline std::atomic<Queue*> batching_{nullptr};
 
   Accelerator& accelerator_;
   reamp_queuing_mode mode_;

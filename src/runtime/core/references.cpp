@@ -9,6 +9,7 @@
 #include "os/os.h"
 #include "runtime/support/fork.h"
 #include "runtime/support/per_thread.h"
+#include "runtime/support/sanitizers.h"
 
 #include <algorithm>
 #include <array>
@@ -57,8 +58,10 @@ struct ThreadLoans {
   ~ThreadLoans() {
     std::lock_guard lock(lender().mutex);
     for (const reamp_loan& loan : loans)
-      if (loan.source)
+      if (loan.source) {
+        noteRelease(&loan.source->references);
         loan.source->references += loan.count * kOne;
+      }
     std::erase(lender().threads, this);
     reamp_thread_loans = noLoans;
   }
@@ -88,8 +91,10 @@ void closeLoans(reamp_source& source) {
 
   uint64_t total = 0;
   for (ThreadLoans* thread : lender().threads)
-    if (std::exchange(thread->isClosing, false))
+    if (std::exchange(thread->isClosing, false)) {
       total += thread->counted[slot].count = __atomic_load_n(&thread->loans[slot].count, __ATOMIC_ACQUIRE);
+      noteAcquire(&thread->loans[slot].count);
+    }
 
   __atomic_store_n(&source.head.loan_slot, 0, __ATOMIC_RELAXED);
   lender().isTaken[slot] = false;

@@ -27,24 +27,31 @@ Region::Region(uint64_t begin, uint64_t end) {
 }
 
 void Region::assign(uint64_t begin, uint64_t end) {
+  if (!empty())
+    spare_.node = bands_.extract(bands_.begin());
   bands_.clear();
-  if (begin < end)
-    bands_.push_back({begin, end, 0, nullptr});
+  if (begin >= end)
+    return;
+  if (!spare_.node) {
+    bands_.insert({begin, end, 0, nullptr});
+    return;
+  }
+  spare_.node.value() = {begin, end, 0, nullptr};
+  bands_.insert(bands_.end(), std::move(spare_.node));
 }
 
 Region Region::repeated(uint64_t count, uint64_t pitch) const {
   Region result;
   if (count != 0 && !empty())
-    result.appendPattern(0, (count - 1) * pitch + bands_.back().end, pitch, *this);
+    result.appendPattern(0, (count - 1) * pitch + limit(), pitch, *this);
   return result;
 }
 
 Region Region::shifted(uint64_t distance) const {
-  Region result = *this;
-  for (Band& band : result.bands_) {
-    band.begin += distance;
-    band.end += distance;
-  }
+  Region result;
+  for (const Band& band : bands_)
+    result.bands_.insert(result.bands_.end(),
+                         {band.begin + distance, band.end + distance, band.period, band.pattern});
   return result;
 }
 
@@ -64,10 +71,6 @@ size_t Region::complexity() const {
   for (const Band& band : bands_)
     total += band.pattern ? band.pattern->complexity() : 0;
   return total;
-}
-
-std::vector<Region::Band>::const_iterator Region::firstEndingAfter(uint64_t offset) const {
-  return std::ranges::upper_bound(bands_, offset, {}, &Band::end);
 }
 
 bool Region::covers(uint64_t begin, uint64_t end) const {
@@ -104,33 +107,33 @@ Region operator&(const Region& left, const Region& right) {
   if (left.empty() || right.empty())
     return {};
   return Region::combine(left, right, Region::Operation::Intersection,
-                         std::max(left.bands_.front().begin, right.bands_.front().begin),
-                         std::min(left.bands_.back().end, right.bands_.back().end));
+                         std::max(left.lowest(), right.lowest()), std::min(left.limit(), right.limit()));
 }
 
 Region operator-(const Region& left, const Region& right) {
   if (left.empty())
     return {};
-  return Region::combine(left, right, Region::Operation::Difference, left.bands_.front().begin,
-                         left.bands_.back().end);
+  return Region::combine(left, right, Region::Operation::Difference, left.lowest(), left.limit());
 }
 
 // Rebuilds only the bands that `other` meets or borders on.
 void Region::update(const Region& other, Operation operation) {
   if (other.empty())
     return;
-  uint64_t begin = other.bands_.front().begin;
-  uint64_t end = other.bands_.back().end;
-  auto first = std::ranges::lower_bound(bands_, begin, {}, &Band::end);
-  auto last = std::ranges::upper_bound(bands_, end, {}, &Band::begin);
+  uint64_t begin = other.lowest();
+  uint64_t end = other.limit();
+  auto first = bands_.lower_bound(begin);
+  auto last = std::find_if(first, bands_.end(), [&](const Band& band) { return band.begin > end; });
+  const bool mayGrow = operation == Operation::Union;
   if (first != last) {
-    begin = std::min(begin, first->begin);
-    end = std::max(end, last[-1].end);
+    begin = mayGrow ? std::min(begin, first->begin) : first->begin;
+    end = std::max(mayGrow ? end : 0, std::prev(last)->end);
+  } else if (!mayGrow) {
+    return;
   }
-  std::vector<Band> part = combine(*this, other, operation, begin, end).bands_;
-  auto reused = std::min(last - first, std::ssize(part));
-  auto place = std::move(part.begin(), part.begin() + reused, first);
-  bands_.insert(bands_.erase(place, last), part.begin() + reused, part.end());
+  Bands part = combine(*this, other, operation, begin, end).bands_;
+  bands_.erase(first, last);
+  bands_.merge(part);
 }
 
 Region Region::combine(const Region& left, const Region& right, Operation operation, uint64_t begin,
@@ -182,8 +185,8 @@ void Region::appendCombined(const Band* left, const Band* right, Operation opera
   // The periods do not fit together, as after view_as, or the longer one does not repeat here.
   Region leftPart = leftPeriod == period ? unrolled(*left, begin, end) : part(left, begin, end, 0);
   Region rightPart = rightPeriod == period ? unrolled(*right, begin, end) : part(right, begin, end, 0);
-  for (Band& band : combine(leftPart, rightPart, operation, begin, end).bands_)
-    append(std::move(band));
+  for (const Band& band : combine(leftPart, rightPart, operation, begin, end).bands_)
+    append(band);
 }
 
 // The pattern that continues the band from `start`.
@@ -213,14 +216,14 @@ bool Region::hasSameBands(const Region& other) const {
 
 void Region::append(Band band) {
   if (!bands_.empty()) {
-    Band& last = bands_.back();
+    const Band& last = *bands_.rbegin();
     if (last.end == band.begin && last.period == band.period &&
         (!band.pattern || rotatedPattern(last, band.begin).hasSameBands(*band.pattern))) {
       last.end = band.end;
       return;
     }
   }
-  bands_.push_back(std::move(band));
+  bands_.insert(bands_.end(), std::move(band));
 }
 
 void Region::appendPattern(uint64_t begin, uint64_t end, uint64_t period, Region pattern) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <vector>
 
 namespace reamp::runtime {
@@ -45,9 +46,27 @@ private:
   /// A pattern is neither empty nor full, and fits into its band more than once.
   struct Band {
     uint64_t begin = 0;
-    uint64_t end = 0;
+    mutable uint64_t end = 0; ///< The last band may grow.
     uint64_t period = 0;
     std::shared_ptr<const Region> pattern;
+  };
+
+  struct ByEnd {
+    using is_transparent = void;
+    bool operator()(const Band& a, const Band& b) const { return a.end < b.end; }
+    bool operator()(const Band& band, uint64_t offset) const { return band.end < offset; }
+    bool operator()(uint64_t offset, const Band& band) const { return offset < band.end; }
+  };
+  /// A tree, since a source may have a hundred thousand sections that change one by one.
+  using Bands = std::set<Band, ByEnd>;
+
+  /// Memory for `assign`, which no copy needs.
+  struct Spare {
+    Spare() = default;
+    Spare(const Spare&) noexcept {}
+    Spare& operator=(const Spare&) noexcept { return *this; } // NOLINT(bugprone-unhandled-self-assignment)
+
+    Bands::node_type node;
   };
 
   /// A truth table: bit `2 * inLeft + inRight` says whether an offset is in the result.
@@ -58,7 +77,9 @@ private:
   static Region rotatedPattern(const Band& band, uint64_t start);
   static Region unrolled(const Band& band, uint64_t begin, uint64_t end);
 
-  std::vector<Band>::const_iterator firstEndingAfter(uint64_t offset) const;
+  Bands::iterator firstEndingAfter(uint64_t offset) const { return bands_.upper_bound(offset); }
+  uint64_t lowest() const { return bands_.begin()->begin; }
+  uint64_t limit() const { return bands_.rbegin()->end; }
   bool hasSameBands(const Region& other) const;
   void update(const Region& other, Operation operation);
 
@@ -69,7 +90,8 @@ private:
   void appendPart(const Region& region, uint64_t begin, uint64_t end, uint64_t shift = 0);
   void appendCombined(const Band* left, const Band* right, Operation operation, uint64_t begin, uint64_t end);
 
-  std::vector<Band> bands_; ///< Sorted and disjoint.
+  Bands bands_; ///< They are disjoint.
+  Spare spare_;
 };
 
 } // namespace reamp::runtime

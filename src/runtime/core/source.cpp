@@ -2,8 +2,9 @@
 #include "runtime/core/source.h"
 
 #include "image/launch_abi.h"
-#include "runtime/core/exit_rescue.h"
+#include "runtime/core/cached_copies.h"
 #include "runtime/support/error.h"
+#include "runtime/support/sanitizers.h"
 
 #include <cstdio>
 
@@ -97,24 +98,31 @@ Replica* Source::findReplica(Place place) {
 }
 
 Replica& Source::replicaAt(Place place) {
-  if (Replica* replica = findReplica(place))
-    return *replica;
+  Replica* known = findReplica(place);
+  Replica& replica = known ? *known : addReplica(place);
+  if (place)
+    replica.lastUse = place->countUse();
+  return replica;
+}
 
+Replica& Source::addReplica(Place place) {
   std::forward_list<Replica> node(1);
   Replica& replica = node.front();
   replica.place = place;
   Accelerator* stagedFor = !place && associatedQueue_.get() ? &associatedQueue_->accelerator() : nullptr;
   if (stagedFor && !stagedFor->info().isSynchronous)
     replica.storage.allocateStaging(*stagedFor, size_);
+  else if (place)
+    withRoom(*place, size_, [&] { replica.storage.allocate(*place, size_); });
   else
-    replica.storage.allocate(place ? *place : Accelerator::host(), size_);
+    replica.storage.allocate(Accelerator::host(), size_);
 
   if (!place)
     __atomic_store_n(&head.host_data, replica.storage.host(), __ATOMIC_RELEASE);
   else if (place != home())
     place->resolveCpuAccess(REAMP_ACCESS_AUTO);
-  if (place && !place->info().isSynchronous && isOverHost_ && isWritable_) {
-    rescueAtExit(*this, *place);
+  if (place && !place->info().isSynchronous && place != home()) {
+    noteCachedCopy(*this, *place);
     isWatched_ = true;
   }
 
@@ -126,10 +134,12 @@ Replica& Source::replicaAt(Place place) {
 }
 
 void Source::release() noexcept {
+  noteRelease(&references);
   if (!removeReference(*this))
     return;
+  noteAcquire(&references);
   if (isWatched_)
-    cancelRescue(*this);
+    forgetCachedCopies(*this);
   if (isOverHost_ && isWritable_ && !isHostOnly())
     writeBack();
   delete this;

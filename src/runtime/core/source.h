@@ -6,6 +6,7 @@
 #include "runtime/core/storage.h"
 
 #include <forward_list>
+#include <thread>
 
 namespace reamp::runtime {
 
@@ -21,6 +22,7 @@ struct Replica {
   Place place = nullptr;
   Storage storage;
   Region valid;
+  uint64_t lastUse = 0; ///< Larger for later ones, among the replicas on one device.
 };
 
 /// An object of another API that stands for the same data as a source. Neither call may hold the source.
@@ -76,10 +78,21 @@ public:
   /// Grows with each operation that may take rights from the host.
   uint64_t revocations() const { return revocations_.load(std::memory_order_relaxed); }
 
+  /// Through `lock`.
+  bool isHeldByThisThread() const {
+    return holder_.load(std::memory_order_relaxed) == std::this_thread::get_id();
+  }
+
   /// The rest needs this lock.
-  void lock() { mutex_.lock(); }
+  void lock() {
+    mutex_.lock();
+    holder_.store(std::this_thread::get_id(), std::memory_order_relaxed);
+  }
   bool try_lock() { return mutex_.try_lock(); } // NOLINT(readability-identifier-naming)
-  void unlock() { mutex_.unlock(); }
+  void unlock() {
+    holder_.store({}, std::memory_order_relaxed);
+    mutex_.unlock();
+  }
 
   /// Only while there is a trace.
   DataHistory& history();
@@ -97,6 +110,8 @@ public:
   /// Makes `writer` the only valid replica of the elements.
   void markWritten(const Layout& layout, Replica& writer);
   void markWritten(const Region& region, Replica& writer);
+  /// After a command that failed, and may have written some of the elements: other replicas stand for them.
+  void distrust(const Layout& layout, Replica& writer) noexcept;
 
   /// The ends of all commands that may still be using the source.
   Fences pendingFences();
@@ -121,6 +136,8 @@ public:
 
   /// Moves what only `accelerator` has into the runtime's own host memory.
   void evacuate(Accelerator& accelerator);
+  /// The same, and then gives up the replica there. Returns its size, or 0 if there is none.
+  uint64_t evict(Accelerator& accelerator);
 
 private:
   explicit Source(uint64_t size);
@@ -131,6 +148,9 @@ private:
   /// Exact unless it says yes.
   bool mayBeElsewhere(const Layout& layout, const Replica& replica) const;
   void writeBack() noexcept;
+  Replica& addReplica(Place place);
+  /// Once the program has given up the elements, a lost download into them need not be reported again.
+  void forgetLostDownloads(const Layout& layout);
 
   std::atomic<bool> isHostOnly_{false};
   bool isOverHost_ = false;
@@ -145,6 +165,7 @@ private:
   std::atomic<uint64_t> revocations_{0};
 
   std::mutex mutex_;
+  std::atomic<std::thread::id> holder_;
   std::forward_list<Replica> replicas_; ///< Those in the host's memory stand first.
   Region discarded_;
   std::unique_ptr<DataHistory> history_;

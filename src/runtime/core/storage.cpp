@@ -42,7 +42,7 @@ void Storage::take(Accelerator& owner, BufferPool& pool, uint64_t size) {
 Queue& Storage::chooseQueue(Queue* preferred) {
   if (preferred && &preferred->accelerator() == owner_)
     return *preferred;
-  Queue* latest = uses().latestQueue();
+  Queue* latest = uses().latestQueueOf(*owner_);
   return latest ? *latest : owner_->defaultQueue();
 }
 
@@ -83,7 +83,7 @@ void Storage::copyTo(Storage& to, std::span<const Transfer> transfers, Queue* pr
     uploadTo(to, transfers, to.chooseQueue(preferred), cargo);
   } else if (to.host_) {
     downloadTo(to, transfers, chooseQueue(preferred), completion, cargo);
-  } else if (owner_ == to.owner_) {
+  } else if (to.owner_->reaches(*owner_)) {
     Queue& queue = to.chooseQueue(preferred);
     uses().add(queue, Access::Read);
     to.uses().add(queue, Access::Write);
@@ -141,7 +141,7 @@ void Storage::downloadTo(Storage& to, std::span<const Transfer> transfers, Queue
   to.uses().mark();
 }
 
-// Devices know nothing of each other, so the bytes pass through the host.
+// Between devices that know nothing of each other, the bytes pass through the host.
 void Storage::relayTo(Storage& to, std::span<const Transfer> transfers, Queue* preferred,
                       const Cargo& cargo) {
   uint64_t largest = std::ranges::max(transfers, {}, &Transfer::bytes).bytes();

@@ -1,6 +1,6 @@
 #include "runtime/core/submission.h"
 
-#include "runtime/support/error.h"
+#include "runtime/core/cached_copies.h"
 
 #include <algorithm>
 
@@ -57,7 +57,9 @@ void nameSources(const image::KernelImage& image, std::span<const Capture> captu
 void enqueue(const Submission& submission, const auto& beforeLaunch) {
   Queue& queue = submission.queue;
   ArgumentBlock block(submission.kernel.image(), submission.closure, submission.domain, submission.captures);
-  const Launch launch = submission.kernel.prepare(queue.accelerator(), block, !submission.exceedsDomain);
+  const Launch launch = withRoom(queue.accelerator(), 0, [&] {
+    return submission.kernel.prepare(queue.accelerator(), block, !submission.exceedsDomain);
+  });
   queue.stream(); // Starting it can fail.
   beforeLaunch();
   queue.run([&] { return describeLaunch(submission); }, [&](Stream& stream) { stream.launch(launch); });
@@ -75,6 +77,16 @@ void launchInPlace(const Submission& submission) {
   enqueue(submission, [] {});
 }
 
+void orderUses(Queue& queue, std::span<const Capture> captures) {
+  for (const Capture& capture : captures) {
+    Access access = capture.writes ? Access::Write : Access::Read;
+    if (capture.isUsed && queue.accelerator().info().isSynchronous)
+      capture.replica->storage.uses().awaitOnHost(access);
+    else if (capture.isUsed)
+      capture.replica->storage.uses().add(queue, access);
+  }
+}
+
 void launchOnReplicas(const Submission& submission) {
   Queue& queue = submission.queue;
   const std::span<Capture> captures = submission.captures;
@@ -85,15 +97,14 @@ void launchOnReplicas(const Submission& submission) {
     capture.replica = &capture.source->replicaAt(capture.place);
     capture.source->fetch(capture.layout, *capture.replica, &queue, Completion::Now);
   }
-  enqueue(submission, [&] {
-    for (const Capture& capture : captures) {
-      Access access = capture.writes ? Access::Write : Access::Read;
-      if (capture.isUsed && queue.accelerator().info().isSynchronous)
-        capture.replica->storage.uses().awaitOnHost(access);
-      else if (capture.isUsed)
-        capture.replica->storage.uses().add(queue, access);
-    }
-  });
+  try {
+    enqueue(submission, [&] { orderUses(queue, captures); });
+  } catch (...) {
+    for (const Capture& capture : captures)
+      if (capture.writes)
+        capture.source->distrust(capture.layout, *capture.replica);
+    throw;
+  }
   for (const Capture& capture : captures)
     if (capture.writes)
       capture.source->markWritten(capture.layout, *capture.replica);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/api/boundary.h"
+#include "runtime/support/sanitizers.h"
 
 #include <reamp/cuda/cuda_runtime_api.h>
 
@@ -20,6 +21,7 @@ enum class Telling { Quiet, Aloud };
 cudaError_t recordCudaFailure(Telling telling) noexcept;
 
 cudaError_t respond(const auto& body, Telling telling = Telling::Quiet) noexcept {
+  [[maybe_unused]] const UnseenAccesses unseen;
   try {
     body();
     return cudaSuccess;

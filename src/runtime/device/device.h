@@ -48,6 +48,8 @@ struct DeviceInfo {
   /// Its kernels can use its staging memory, at the host's addresses.
   bool reachesStaging = false;
   bool hasFill = false;
+  /// Its commands may not start before a flush, and a flush waits for no other thread's lock.
+  bool batchesCommands = false;
   /// The program may see its buffers, so each has just the size asked for. The driver itself keeps a buffer
   /// until its commands have finished.
   bool sharesBuffers = false;
@@ -141,7 +143,8 @@ public:
   virtual void upload(HostMemory from, Buffer& to, std::span<const Transfer> transfers) = 0;
   virtual void download(Buffer& from, HostMemory to, std::span<const Transfer> transfers,
                         Completion completion) = 0;
-  /// The buffers may be the same, but then the bytes are not.
+  /// The buffers may be the same, but then the bytes are not. `from` may be of a device that this one
+  /// reaches.
   virtual void copy(Buffer& from, Buffer& to, std::span<const Transfer> transfers) = 0;
   /// Only with DeviceInfo::hasFill.
   virtual void fill(Buffer&, uint64_t /*offset*/, uint64_t /*size*/, char /*byte*/) {}
@@ -149,7 +152,7 @@ public:
 
   /// Null if everything has finished.
   virtual std::shared_ptr<Fence> mark() = 0;
-  /// Holds back later commands until a fence of the same device is reached.
+  /// Holds back later commands until a fence is reached, of this device or one that it reaches.
   virtual void waitFor(Fence& fence) = 0;
   /// Starts what has been batched.
   virtual void flush() = 0;
@@ -180,6 +183,8 @@ public:
                                          const char* /*arguments*/) const {
     return "";
   }
+  /// Whether it can copy from the other's memory by itself.
+  virtual bool reaches(Device&) { return false; }
   /// An NVIDIA GPU's answer to cudaDeviceGetAttribute.
   virtual std::optional<int> cudaAttribute(int /*number*/) const { return std::nullopt; }
   virtual std::optional<uint64_t> unusedMemory() { return std::nullopt; }

@@ -46,6 +46,14 @@ void DriverLife::check() const {
                                          : " cannot be used in the child of a fork");
 }
 
+Device::Lease DriverLife::connect(Device& own,
+                                  const std::function<std::unique_ptr<Device>()>& makeSuccessor) {
+  if (!isLost_ || !isAlive())
+    return {&own, nullptr};
+  std::call_once(succeeded_, [&] { successor_ = makeSuccessor(); });
+  return successor_->connect(false);
+}
+
 void DriverLife::endAtExit(std::function<void()> drain) {
   drain_ = std::move(drain);
   older_ = newest;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "os/os.h"
+#include "runtime/device/device.h"
 #include "runtime/support/fork.h"
 
 #include <atomic>
@@ -22,6 +23,15 @@ public:
   /// Throws unless it is alive.
   void check() const;
 
+  /// Gives the status back. After REAMP_DEVICE_REMOVED, new queues need a successor of the device.
+  reamp_status note(reamp_status status) const {
+    if (status == REAMP_DEVICE_REMOVED)
+      isLost_ = true;
+    return status;
+  }
+  /// For Device::connect: `own`, or after its loss the same GPU once more, from `makeSuccessor`.
+  Device::Lease connect(Device& own, const std::function<std::unique_ptr<Device>()>& makeSuccessor);
+
   /// To be called once the driver has started. `drain` finishes all its work. This object must last for ever.
   void endAtExit(std::function<void()> drain);
 
@@ -31,6 +41,9 @@ private:
   std::string path_;
   uint32_t generation_ = forkGeneration();
   std::atomic<bool> hasEnded_{false};
+  mutable std::atomic<bool> isLost_{false};
+  std::once_flag succeeded_;
+  std::unique_ptr<Device> successor_;
   std::function<void()> drain_;
   DriverLife* older_ = nullptr;
 };

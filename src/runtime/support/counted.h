@@ -1,6 +1,8 @@
 // Reference counts that live inside an object, so that the C API can hand out plain pointers.
 #pragma once
 
+#include "runtime/support/sanitizers.h"
+
 #include <atomic>
 #include <cstddef>
 #include <utility>
@@ -13,8 +15,11 @@ class Counted {
 public:
   void retain() { references_.fetch_add(1, std::memory_order_relaxed); }
   void release() {
-    if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1)
-      delete static_cast<Derived*>(this);
+    noteRelease(&references_);
+    if (references_.fetch_sub(1, std::memory_order_acq_rel) != 1)
+      return;
+    noteAcquire(&references_);
+    delete static_cast<Derived*>(this);
   }
 
 private:

@@ -3,6 +3,7 @@
 #include "os/os.h"
 #include "runtime/support/environment.h"
 #include "runtime/support/fork.h"
+#include "runtime/support/sanitizers.h"
 
 #include <algorithm>
 #include <chrono>
@@ -60,14 +61,17 @@ void ThreadPool::Signal::notify() {
   changed_.notify_all();
 }
 
-unsigned usableThreads() {
+unsigned usableThreads(const Sharers& sharers) {
   constexpr unsigned most = 4096;
   if (std::optional<uint64_t> requested = environmentNumber("REAMP_THREADS", 1, most))
     return *requested;
-  return std::min(os::usableProcessors(), most);
+  const std::optional<unsigned> quota = os::processorQuota();
+  return std::clamp(
+      std::min(os::allowedProcessors() / sharers.ofProcessors, quota ? *quota / sharers.ofQuota : most), 1U,
+      most);
 }
 
-ThreadPool::ThreadPool(unsigned threads) : shares_(threads) {}
+ThreadPool::ThreadPool(unsigned threads) : shares_(threads), threads_(threads) {}
 
 ThreadPool::~ThreadPool() {
   stopping_ = true;
@@ -84,11 +88,13 @@ ThreadPool& ThreadPool::shared() {
   };
   static std::atomic<Instance*> current{nullptr};
   Instance* seen = current.load(std::memory_order_acquire);
+  noteAcquire(&current);
   if (seen && seen->generation == forkGeneration()) [[likely]]
     return seen->pool;
   auto fresh = std::make_unique<Instance>();
   fresh->parents = seen;
-  return current.compare_exchange_strong(seen, fresh.get()) ? fresh.release()->pool : seen->pool;
+  noteRelease(&current);
+  return current.compare_exchange_strong(seen, fresh.get()) ? fresh.release()->pool : shared();
 }
 
 void ThreadPool::runTask(Work work, Task task) {
@@ -107,8 +113,9 @@ void ThreadPool::runTask(Work work, Task task) {
 }
 
 void ThreadPool::runTogether(const Work& work, Task task, unsigned threads) {
-  if (!std::exchange(started_, true))
-    startWorkers();
+  noteAcquire(&taken_);
+  if (const unsigned wanted = std::max(this->threads(), threads); wanted > started_)
+    startWorkers(std::exchange(started_, wanted), wanted);
   uint64_t size = work.end - work.begin;
   uint64_t next = work.begin;
   for (unsigned i = 0; i < threads; ++i) {
@@ -120,23 +127,26 @@ void ThreadPool::runTogether(const Work& work, Task task, unsigned threads) {
   shareCount_ = threads;
   leastChunk_ = std::max(work.leastChunk, size / (threads * kFinestChunksPerShare));
 
+  noteRelease(&task_);
   gate_ = ((gate_.load() >> kJobShift) + 1) << kJobShift | uint64_t{threads} << kInvitedShift;
   opened_.notify();
   takeChunks(0);
   gate_ &= ~kInvitedMask;
   emptied_.await([this] { return (gate_.load() & kInsideMask) == 0; });
+  noteAcquire(&gate_);
 
   std::exception_ptr failure = std::exchange(failure_, nullptr);
   failed_.store(false, std::memory_order_relaxed);
+  noteRelease(&taken_);
   taken_.store(false, std::memory_order_release);
   if (failure)
     std::rethrow_exception(failure);
 }
 
-void ThreadPool::startWorkers() noexcept {
+void ThreadPool::startWorkers(unsigned from, unsigned to) noexcept {
   try {
-    os::startWithoutSignals([this] {
-      for (unsigned self = 1; self < threads(); ++self)
+    os::startWithoutSignals([&] {
+      for (unsigned self = from; self < to; ++self)
         workers_.emplace_back([this, self] { serve(self); });
     });
   } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the threads that did start take over.
@@ -157,7 +167,9 @@ void ThreadPool::serve(unsigned self) {
     lastJob = gate >> kJobShift;
     if (!isInvited())
       continue;
+    noteAcquire(&task_);
     takeChunks(self);
+    noteRelease(&gate_);
     if ((--gate_ & (kInsideMask | kInvitedMask)) == 0)
       emptied_.notify();
   }

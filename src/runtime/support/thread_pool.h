@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
@@ -10,8 +11,14 @@
 
 namespace reamp::runtime {
 
+/// The processes that have this one's CPUs, and those that have its quota.
+struct Sharers {
+  unsigned ofProcessors = 1;
+  unsigned ofQuota = 1;
+};
+
 /// REAMP_THREADS, or else as many as this process can really keep busy.
-unsigned usableThreads();
+unsigned usableThreads(const Sharers& sharers = {});
 
 /// Spreads a range of work over the calling thread and a set of workers.
 ///
@@ -28,7 +35,9 @@ public:
   /// The process's pool, of usableThreads(). A forked child gets a new one.
   static ThreadPool& shared();
 
-  unsigned threads() const { return shares_.size(); }
+  unsigned threads() const { return threads_.load(std::memory_order_relaxed); }
+  /// It never has more than it was made with.
+  void limitTo(unsigned threads) { threads_ = std::min<size_t>(threads, shares_.size()); }
 
   struct Work {
     uint64_t begin = 0;
@@ -73,13 +82,14 @@ private:
 
   void runTask(Work work, Task task);
   void runTogether(const Work& work, Task task, unsigned threads);
-  void startWorkers() noexcept;
+  void startWorkers(unsigned from, unsigned to) noexcept;
   void serve(unsigned self);
   void takeChunks(unsigned self) noexcept;
 
   std::vector<Share> shares_;
   std::vector<std::thread> workers_;
-  bool started_ = false;
+  std::atomic<unsigned> threads_;
+  unsigned started_ = 1; ///< The threads that it has tried to have.
   std::atomic<bool> taken_{false};
 
   Task task_{};

@@ -28,6 +28,7 @@ constexpr CauseWords kCauses[] = {
     {"wait", "wait", "wait"},
     {"release", "wait", "destroy the last view"},
     {"exit", "wait", "exit"},
+    {"eviction", "wait", "make room on the device"},
 };
 
 struct Tracer {

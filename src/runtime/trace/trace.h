@@ -21,7 +21,7 @@ void start();
 std::string nameOf(const image::KernelImage& kernel);
 
 /// What the program asked for.
-enum class Cause { Nothing, Launch, Load, Access, Synchronize, Refresh, Copy, Wait, Release, Exit };
+enum class Cause { Nothing, Launch, Load, Access, Synchronize, Refresh, Copy, Wait, Release, Exit, Eviction };
 
 /// The word for it in the trace.
 const char* wordFor(Cause cause);

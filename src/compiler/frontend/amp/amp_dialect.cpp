@@ -8,8 +8,10 @@
 #include "compiler/frontend/amp/sema_hooks.h"
 #include "compiler/frontend/amp/token_rewrites.h"
 #include "compiler/frontend/amp/unit_check.h"
+#include "compiler/frontend/common/report.h"
 #include "compiler/frontend/common/tokens.h"
 #include "compiler/frontend/msvc/loose_tokens.h"
+#include "compiler/frontend/msvc/repairs.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -42,17 +44,58 @@ private:
   bool& seen_;
 };
 
-/// Lexes as plain C++, where the `<<<` of `operator<<<T>` is two tokens.
+/// Bounds the memory of a unit, and the distances that the rewrites search for a bracket's partner.
+class TokenLimits {
+public:
+  explicit TokenLimits(DiagnosticsEngine& engine) : engine_(engine) {}
+
+  bool admit(const Token& token) {
+    if (++count_ > kMostTokens)
+      return refuse(token, Message::TooManyTokens, kMostTokens);
+    for (auto [kind, opening] : llvm::enumerate(kOpenings)) {
+      int& depth = depths_[kind];
+      depth += int{token.is(opening)} - int{token.is(kClosings[kind])};
+      strays_ += depth < 0;
+      depth = std::max(depth, 0);
+      if (depth + strays_ > kDeepestBrackets)
+        return refuse(token, Message::TooManyBrackets, kDeepestBrackets);
+    }
+    return true;
+  }
+
+private:
+  static constexpr int kMostTokens = 16'000'000;
+  static constexpr int kDeepestBrackets = 256;
+  static constexpr tok::TokenKind kOpenings[] = {tok::l_paren, tok::l_square, tok::l_brace};
+  static constexpr tok::TokenKind kClosings[] = {tok::r_paren, tok::r_square, tok::r_brace};
+
+  bool refuse(const Token& token, Message message, int limit) {
+    report(engine_, engine_.getSourceManager().getExpansionLoc(token.getLocation()), message,
+           {std::to_string(limit)});
+    return false;
+  }
+
+  DiagnosticsEngine& engine_;
+  int count_ = 0;
+  int strays_ = 0;
+  std::array<int, 3> depths_{};
+};
+
+/// Lexes as plain C++, where the `<<<` of `operator<<<T>` is two tokens. Nothing if the unit is beyond a
+/// limit.
 std::vector<Token> lexUnit(CompilerInstance& compiler) {
   std::vector<Token> tokens;
+  TokenLimits limits(compiler.getDiagnostics());
   // A warning about a comment or a pragma asks for the current function.
   llvm::SaveAndRestore<DeclContext*> context(compiler.getSema().CurContext,
                                              compiler.getASTContext().getTranslationUnitDecl());
   compiler.getLangOpts().CUDA = false;
   compiler.getPreprocessor().EnterMainSourceFile();
-  do
+  do {
     compiler.getPreprocessor().Lex(tokens.emplace_back());
-  while (tokens.back().isNot(tok::eof));
+    if (!limits.admit(tokens.back()))
+      tokens.clear();
+  } while (!tokens.empty() && tokens.back().isNot(tok::eof));
   compiler.getLangOpts().CUDA = true;
   return tokens;
 }
@@ -84,7 +127,10 @@ public:
 
     // The parser's pragma handlers must be in place for lexing.
     Parser parser(preprocessor, *sema_, /*SkipFunctionBodies=*/false);
-    rewrite(TokenEditor(preprocessor, lexUnit(compiler)), repairs);
+    std::vector<Token> tokens = lexUnit(compiler);
+    if (tokens.empty())
+      return {};
+    rewrite(TokenEditor(preprocessor, std::move(tokens)), repairs);
     preprocessor.EnterTokenStream(tokens_, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
     ParseWatcher& watcher = watcher_.emplace(*sema_, clauses_, properties_, types);
     if (ExternalASTSource* header = sema_->Context.getExternalSource())

@@ -1,7 +1,7 @@
 #include "compiler/frontend/amp/barrier_rules.h"
 
-#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/restriction.h"
+#include "compiler/frontend/common/report.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>

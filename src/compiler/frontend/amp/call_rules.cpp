@@ -1,10 +1,10 @@
 #include "compiler/frontend/amp/call_rules.h"
 
 #include "compiler/frontend/amp/call_graph.h"
-#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/restriction.h"
 #include "compiler/frontend/amp/type_rules.h"
 #include "compiler/frontend/common/evaluated_code.h"
+#include "compiler/frontend/common/report.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>

@@ -1,6 +1,6 @@
 #include "compiler/frontend/amp/clauses.h"
 
-#include "compiler/frontend/amp/report.h"
+#include "compiler/frontend/common/report.h"
 #include "compiler/frontend/common/tokens.h"
 
 namespace reamp::compiler {
@@ -35,9 +35,12 @@ public:
   ClauseExtractor(TokenEditor& tokens, Clauses& clauses) : tokens_(tokens), clauses_(clauses) {}
 
   void run() {
-    for (size_t position = 0; position < tokens_.size(); ++position)
+    for (size_t position = 0; position < tokens_.size(); ++position) {
       if (std::optional<Candidate> candidate = candidateAt(position))
         position = consider(*candidate);
+      else if (tokens_.isWord(position, "cpu") || tokens_.isWord(position, "amp"))
+        isRestrictionAName_ |= !tokens_[position - 1].isOneOf(tok::l_paren, tok::comma);
+    }
   }
 
 private:
@@ -114,13 +117,7 @@ private:
 
   /// `restrict(amp)` may be a call or a declaration, but only where something is named `cpu` or `amp`.
   bool isSurelyClause(const Candidate& candidate) const {
-    if (candidate.fault || selectsMember(tokens_[candidate.first - 1]))
-      return false;
-    for (size_t position = 0; position < candidate.first; ++position)
-      if ((tokens_.isWord(position, "cpu") || tokens_.isWord(position, "amp")) &&
-          !tokens_[position - 1].isOneOf(tok::l_paren, tok::comma))
-        return false;
-    return true;
+    return !candidate.fault && !selectsMember(tokens_[candidate.first - 1]) && !isRestrictionAName_;
   }
 
   size_t refuse(const Candidate& candidate) {
@@ -202,6 +199,7 @@ private:
 
   TokenEditor& tokens_;
   Clauses& clauses_;
+  bool isRestrictionAName_ = false;
 };
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "compiler/frontend/amp/kernels.h"
 
-#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/restriction.h"
 #include "compiler/frontend/amp/type_rules.h"
+#include "compiler/frontend/common/report.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>

@@ -2,9 +2,9 @@
 
 #include "compiler/frontend/amp/barrier_rules.h"
 #include "compiler/frontend/amp/kernels.h"
-#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/restriction.h"
 #include "compiler/frontend/amp/type_rules.h"
+#include "compiler/frontend/common/report.h"
 
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>

@@ -2,8 +2,8 @@
 // Reamp's templates to the line that used them.
 #pragma once
 
-#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/common/diagnostic_log.h"
+#include "compiler/frontend/common/report.h"
 
 namespace clang {
 class FunctionDecl;

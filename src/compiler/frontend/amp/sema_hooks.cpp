@@ -1,7 +1,7 @@
 #include "compiler/frontend/amp/sema_hooks.h"
 
-#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/token_rewrites.h"
+#include "compiler/frontend/common/report.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>

@@ -1,7 +1,7 @@
 // Which types amp code may use: those that every device can hold, and that mean the same there.
 #pragma once
 
-#include "compiler/frontend/amp/report.h"
+#include "compiler/frontend/common/report.h"
 
 #include <optional>
 #include <set>

@@ -5,10 +5,10 @@
 #include "compiler/frontend/amp/function_rules.h"
 #include "compiler/frontend/amp/kernels.h"
 #include "compiler/frontend/amp/launch_rules.h"
-#include "compiler/frontend/amp/report.h"
 #include "compiler/frontend/amp/sema_hooks.h"
 #include "compiler/frontend/common/edge_constants.h"
 #include "compiler/frontend/common/evaluated_code.h"
+#include "compiler/frontend/common/report.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>

@@ -2,7 +2,7 @@
 // reworded, and then printed once and in order.
 #pragma once
 
-#include "compiler/frontend/msvc/repairs.h"
+#include "compiler/frontend/common/repair.h"
 #include "compiler/kernel/kernel_source.h"
 
 #include <clang/Basic/Diagnostic.h>

@@ -1,5 +1,6 @@
 #include "compiler/frontend/hlsl/hlsl_source.h"
 
+#include "compiler/frontend/hlsl/limits.h"
 #include "compiler/frontend/hlsl/source_text.h"
 #include "compiler/frontend/hlsl/translator.h"
 #include "text/decoding.h"
@@ -10,9 +11,11 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/CrashRecoveryContext.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
+#include <llvm/Support/thread.h>
 
 #include <deque>
 
@@ -31,10 +34,14 @@ public:
   explicit HlslFiles(const KernelFile& file) : file_(file) {}
 
   llvm::ErrorOr<std::string> read(const std::string& path) {
+    if (bool isStream = false; !llvm::sys::fs::is_other(path, isStream) && isStream)
+      return std::make_error_code(std::errc::not_supported);
     auto bytes = llvm::MemoryBuffer::getFile(path);
     if (!bytes)
       return bytes.getError();
     StringRef text = (*bytes)->getBuffer();
+    if (text.size() > 2 * hlsl::kLargestText) // It may be UTF-16.
+      return std::make_error_code(std::errc::file_too_large);
     const std::optional<text::Decoded> decoded = text::decode(text, "");
     if (decoded && decoded->isBroken)
       return std::make_error_code(std::errc::illegal_byte_sequence);
@@ -91,11 +98,16 @@ public:
   const std::string& preprocess() {
     glslang::TShader shader(EShLangCompute);
     prepare(shader);
-    if (!survive([&] {
-          return shader.preprocess(&limits_, kHlslVersion, ENoProfile, false, false, kHlslRules,
-                                   &preprocessed_, files_);
-        }))
+    auto step = [&] {
+      return shader.preprocess(&limits_, kHlslVersion, ENoProfile, false, false, kHlslRules, &preprocessed_,
+                               files_);
+    };
+    if (!hlsl::endsSoon(step))
+      throw hlsl::Refusal{{file_.path}, "its macros or includes nest too deeply, or grow without end"};
+    if (!survive(step))
       complain(shader.getInfoLog());
+    if (std::optional<Remark> excess = hlsl::findExcess(preprocessed_, file_.path))
+      throw hlsl::Refusal(*excess);
     return preprocessed_;
   }
 
@@ -181,9 +193,7 @@ private:
   TBuiltInResource limits_ = *GetDefaultResources();
 };
 
-} // namespace
-
-DeviceUnit readHlsl(const KernelFile& file, llvm::LLVMContext& context) {
+DeviceUnit readOnLargeStack(const KernelFile& file, llvm::LLVMContext& context) {
   DeviceUnit unit;
   try {
     HlslFiles files(file);
@@ -203,7 +213,21 @@ DeviceUnit readHlsl(const KernelFile& file, llvm::LLVMContext& context) {
     unit.module = output.finish();
   } catch (const hlsl::Refusal& refusal) {
     unit.diagnostics.push_back({KernelDiagnostic::Severity::Error, refusal, {}});
+  } catch (const std::logic_error& error) {
+    const Remark remark{
+        {file.path}, std::string("Reamp cannot read the SPIR-V that glslang makes of it: ") + error.what()};
+    unit.diagnostics.push_back({KernelDiagnostic::Severity::Error, remark, {}});
   }
+  return unit;
+}
+
+} // namespace
+
+DeviceUnit readHlsl(const KernelFile& file, llvm::LLVMContext& context) {
+  DeviceUnit unit;
+  llvm::thread(std::optional(hlsl::kParserStackBytes), [&] {
+    unit = readOnLargeStack(file, context);
+  }).join();
   return unit;
 }
 

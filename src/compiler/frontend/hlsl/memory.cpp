@@ -118,6 +118,7 @@ Translator::Place Translator::partOf(Place whole, llvm::Value* index) {
 }
 
 void Translator::load(const Place& place, Scalars& scalars) {
+  place.type->checkSizeOfValue();
   for (unsigned number = 0; number < place.type->parts(); ++number)
     load(partOf(place, builder_.getInt32(number)), scalars);
   if (!place.type->scalar)

@@ -1,4 +1,5 @@
-// The SPIR-V that glslang has just written, so it is trusted to be well formed.
+// The SPIR-V that glslang has just written. For wrong HLSL that is not always well formed, and then the
+// reader throws std::logic_error.
 #pragma once
 
 #include <glslang/SPIRV/spirv.hpp>
@@ -18,8 +19,8 @@ struct Instruction {
   spv::Op op;
   llvm::ArrayRef<uint32_t> words; ///< After the first.
 
-  uint32_t operator[](size_t position) const { return words[position]; }
-  std::string text(size_t position) const { return reinterpret_cast<const char*>(&words[position]); }
+  uint32_t operator[](size_t position) const;
+  std::string text(size_t position) const;
 };
 
 /// Of an id, or of one member of a struct.
@@ -44,6 +45,8 @@ struct Type {
   bool is(spv::Op op) const { return definition.op == op; }
   unsigned parts() const { return members.empty() ? count : members.size(); }
   const Type& part(unsigned number) const { return members.empty() ? *element : *members[number]; }
+  /// Throws if a value of it is too large to be taken apart.
+  void checkSizeOfValue() const;
   /// The types of all its scalars, in order.
   llvm::SmallVector<llvm::Type*> flat() const;
 };

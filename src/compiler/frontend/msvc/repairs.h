@@ -4,9 +4,7 @@
 // Clang's errors say where, so the file is compiled again with tokens added.
 #pragma once
 
-#include <clang/Basic/SourceLocation.h>
-
-#include <set>
+#include "compiler/frontend/common/repair.h"
 
 namespace clang {
 class Diagnostic;
@@ -15,33 +13,6 @@ class Diagnostic;
 namespace reamp::compiler {
 
 class TokenEditor;
-
-struct Repair {
-  enum Kind {
-    Typename,
-    Template,
-    OpenLvalue,
-    CloseLvalue,
-    LvalueArgument,
-    LvalueVariable,
-    Initializer,
-    VariadicArgument,
-    HiddenName,
-    ForwardDeclaration,
-    IdleDeclaration,
-    ScopedDefault,
-    StandardRange
-  };
-
-  clang::SourceLocation::UIntTy place = 0; ///< Each pass gives a token the same location, each time.
-  Kind kind = Typename;
-  unsigned argument = 0; ///< Its number, from 1, in the first call that follows.
-  bool isInPrecompiledHeader = false;
-
-  auto operator<=>(const Repair&) const = default;
-};
-
-using Repairs = std::set<Repair>;
 
 /// Adds what would cure the error at `finding`, which is `diagnostic` or has it for a note.
 void suggestRepairs(const clang::Diagnostic& diagnostic, clang::SourceLocation finding, Repairs& repairs);

@@ -1,6 +1,6 @@
 #include "compiler/frontend/msvc/source_files.h"
 
-#include "compiler/frontend/amp/report.h"
+#include "compiler/frontend/common/report.h"
 #include "compiler/frontend/msvc/preprocessing.h"
 #include "text/decoding.h"
 

@@ -42,14 +42,21 @@ void prepare(KernelForm& kernel) {
 /// Such stores must complete one cache line after another. With four rows at once, a blur took five times as
 /// long.
 bool mayStream(const KernelForm& kernel, const CpuLevel& level) {
-  if (!kernel.isFast() || kernel.image.isTiled() || kernel.image.threadCost == 0 ||
-      kernel.walk.laneAxis != 0 || level.architecture != Triple::x86_64)
+  // A tile of one group of lanes goes through its loop alone, and so can write a long row.
+  const bool writesRows = kernel.image.isTiled()
+                              ? kernel.image.rank == 1 && kernel.image.tile[0] <= laneCount(kernel, level)
+                              : kernel.image.threadCost != 0;
+  if (!kernel.isFast() || !writesRows || kernel.walk.laneAxis != 0 || level.architecture != Triple::x86_64)
     return false;
-  unsigned stores = 0;
+  // In a tile, stores whose places differ by a constant are those of an unrolled loop.
+  std::vector<std::pair<unsigned, Value*>> rows;
   forEachAccess(*kernel.entry, [&](CallInst&, const Access& access) {
-    stores += access.op == Op::Store && kernel.roots[access.root].kind == RootKind::Slot;
+    const std::pair row{access.root, access.index};
+    if (access.op == Op::Store && kernel.roots[access.root].kind == RootKind::Slot &&
+        !(kernel.image.isTiled() && is_contained(rows, row)))
+      rows.push_back(row);
   });
-  return stores == 1 &&
+  return rows.size() == 1 &&
          any_of(kernel.image.slots, [](const auto& slot) { return slot.written && !slot.read; });
 }
 

@@ -12,6 +12,7 @@ namespace {
 
 constexpr unsigned kWord = 4;
 constexpr unsigned kShortestPrefetch = 192;
+constexpr unsigned kPrefetchAlongRow = 2048;
 constexpr unsigned kStepsAhead = 2;
 constexpr unsigned kMostShuffledMembers = 8;
 
@@ -26,7 +27,8 @@ public:
       : values_(values), lanes_(values.lanes), frame_(frame), access_(access),
         root_(frame.kernel.roots[access.root]), mask_(mask), shape_(values.shapes.of(access.index)),
         alignment_(alignmentOf(access.type)), start_(startOfRoot(frame)), isFast_(frame.kernel.isFast()),
-        isOneRow_(frame.kernel.image.rank == 1), nextTileBytes_(frame.kernel.walk.tileWidth * access.scale) {}
+        isOneRow_(frame.kernel.image.rank == 1 && frame.kernel.walk.tileWidth > lanes_.width),
+        nextTileBytes_(frame.kernel.walk.tileWidth * access.scale) {}
 
   Value* emit() {
     if (access_.op == Op::Atomic)
@@ -176,7 +178,8 @@ private:
 
   /// Tiles leave more streams through memory than the processor follows by itself.
   void prefetchAfter(Value* address) {
-    Value* ahead = lanes_.getInt64(std::max(nextTileBytes_, kShortestPrefetch));
+    Value* ahead = lanes_.getInt64(
+        frame_.kernel.image.rank == 1 ? kPrefetchAlongRow : std::max(nextTileBytes_, kShortestPrefetch));
     if (isOneRow_) {
       // It goes on as it came, to the next tile or through a striding loop.
       AllocaInst* previous = lanes_.variable(lanes_.getInt64Ty());
@@ -192,7 +195,7 @@ private:
   }
 
   Value* emitContiguous(Value* address, Value* mask) {
-    if (nextTileBytes_ != 0 && root_.kind == RootKind::Slot && isAllLanes(mask))
+    if (nextTileBytes_ != 0 && root_.kind == RootKind::Slot && isAllLanes(mask) && (isLoad() || !mayStream()))
       prefetchAfter(address);
     if (isLoad() && !isAllLanes(mask))
       return lanes_.CreateMaskedLoad(vectorType(), address, alignment_, mask, nothing(vectorType()));

@@ -16,7 +16,7 @@ using Kind = Step::Kind;
 using Labels = SmallSetVector<BasicBlock*, 4>;
 
 bool endsInJump(const Steps& steps) {
-  return !steps.empty() && is_contained({Kind::Break, Kind::Continue, Kind::Return}, steps.back().kind);
+  return !steps.empty() && is_contained({Kind::Break, Kind::Return}, steps.back().kind);
 }
 
 bool onlyReturns(const BasicBlock* block) {
@@ -151,10 +151,8 @@ private:
       steps.push_back({Kind::Return, label});
       return {};
     }
-    if (!loops_.empty() && label == loops_.back().header) {
-      steps.push_back({Kind::Continue});
-      return {};
-    }
+    if (!loops_.empty() && label == loops_.back().header)
+      reportFatalInternalError("a loop goes back from elsewhere than its end");
 
     bool leavesLoop = isOutsideLoop(label);
     bool needsFlag = !leavesLoop || label != loops_.back().next;

@@ -15,13 +15,12 @@ using Steps = std::vector<Step>;
 /// A statement as C without `goto` has it. Control falls from each to the next.
 struct Step {
   enum class Kind {
-    Code,  ///< The instructions of `block`, but for its phis and its terminator.
-    Edge,  ///< Gives the phis of `block` the values that come from `from`.
-    If,    ///< On the condition that ends `block`, or, without a block, on whether any of `flags` is set.
-    Loop,  ///< Repeats `body`.
-    Break, ///< Leaves the innermost loop.
-    Continue,
-    Return,      ///< The value that ends `block`, if it has one.
+    Code,   ///< The instructions of `block`, but for its phis and its terminator.
+    Edge,   ///< Gives the phis of `block` the values that come from `from`.
+    If,     ///< On the condition that ends `block`, or, without a block, on whether any of `flags` is set.
+    Loop,   ///< Repeats `body`.
+    Break,  ///< Leaves the innermost loop.
+    Return, ///< The value that ends `block`, if it has one.
     DeclareFlag, ///< The one in `flags`, not set.
     SetFlag,
   };

@@ -63,8 +63,6 @@ private:
       return line("}");
     case Step::Kind::Break:
       return line("break;");
-    case Step::Kind::Continue:
-      return line("continue;");
     case Step::Kind::Return: {
       const Value* result = cast<ReturnInst>(step.block->getTerminator())->getReturnValue();
       return line(result ? "return " + expressions_.value(result) + ";" : "return;");

@@ -56,6 +56,19 @@ ContextHandle Context::handle() {
   return handle;
 }
 
+bool Context::reaches(Context& other) {
+  std::lock_guard lock(mutex_);
+  if (const auto known = reached_.find(&other); known != reached_.end())
+    return known->second;
+  int isPossible = 0;
+  if (api_.deviceCanAccessPeer(&isPossible, device_, other.device_) != Result::Success || isPossible == 0)
+    return reached_[&other] = false;
+  // It fails beyond eight peers on some systems. The program's own CUDA code may have asked already.
+  Scope scope(*this);
+  const Result result = api_.ctxEnablePeerAccess(other.handle(), 0);
+  return reached_[&other] = result == Result::Success || result == Result::PeerAccessAlreadyEnabled;
+}
+
 Context::Scope::Scope(Context& context) : api_(context.api_) {
   ContextHandle own = context.handle();
   ContextHandle current = nullptr;

@@ -9,6 +9,8 @@
 #include <memory>
 #include <utility>
 
+#include <map>
+
 namespace reamp::runtime::cuda {
 
 struct GridLimits {
@@ -27,6 +29,9 @@ public:
   int attribute(Attribute attribute) const;
   const GridLimits& gridLimits() const { return gridLimits_; }
   uint64_t maxPitch() const { return maxPitch_; }
+
+  /// Lets this GPU read the other's memory, where the hardware can.
+  bool reaches(Context& other);
 
   /// `action` continues "could not".
   template <class... Parts>
@@ -60,6 +65,8 @@ private:
   uint64_t maxPitch_ = 0;
   uint32_t generation_ = forkGeneration();
   std::atomic<ContextHandle> handle_{nullptr};
+  ForkSafeMutex& mutex_ = ForkSafeMutex::create();
+  std::map<Context*, bool> reached_;
 };
 
 /// Owns something of the driver's, which the function `Destroy` gives back.

@@ -34,7 +34,8 @@ DeviceInfo describe(const Context& context) {
   info.vendorId = kNvidia;
   info.version = version / 1000 << 16 | version % 1000 / 10;
   info.dedicatedMemory = memory;
-  info.poolLimit = memory / 4;
+  info.isIntegrated = context.attribute(Attribute::IsIntegrated) != 0;
+  info.poolLimit = memory / (info.isIntegrated ? 16 : 4);
   info.reachesStaging = info.hasFill = true;
   info.targets = {image::Target::Ptx};
   // The driver limits a kernel's time on just those GPUs that drive a display.
@@ -60,6 +61,11 @@ public:
   std::unique_ptr<Program> load(const reamp_kernel&, const image::KernelImage& image,
                                 const image::Code& code) override {
     return std::make_unique<Module>(*context_, image, code);
+  }
+
+  bool reaches(Device& other) override {
+    auto* peer = dynamic_cast<CudaDevice*>(&other);
+    return peer && context_->reaches(*peer->context_);
   }
 
   std::optional<int> cudaAttribute(int number) const override {
@@ -98,6 +104,8 @@ DeviceList openDevices(const char* library) {
       if (auto [major, minor] = capabilityOf(*context); std::pair(major, minor) < kOldestCapability)
         fail(REAMP_UNSUPPORTED, context->path(), " has compute capability ", major, ".", minor,
              ", but Reamp needs ", kOldestCapability.first, ".", kOldestCapability.second);
+      if (context->attribute(Attribute::ComputeMode) == kComputeModeProhibited)
+        fail(REAMP_UNSUPPORTED, context->path(), " is set to a compute mode that admits no program");
       devices.push_back(std::make_unique<CudaDevice>(std::move(context)));
     } catch (const Error& error) {
       problem = error.what();

@@ -14,6 +14,7 @@ enum class Result : int {
   OutOfMemory = 2,
   NoDevice = 100,
   NotReady = 600,
+  PeerAccessAlreadyEnabled = 704,
 };
 
 using Address = uint64_t;
@@ -30,6 +31,8 @@ enum class Attribute : int {
   MaxPitch = 11,
   Multiprocessors = 16,
   HasWatchdog = 17,
+  IsIntegrated = 18,
+  ComputeMode = 20,
   CapabilityMajor = 75,
   CapabilityMinor = 76,
   MostSharedBytes = 97,
@@ -44,6 +47,7 @@ enum class FunctionAttribute : int {
 enum class JitOption : int { ErrorLog = 5, ErrorLogSize = 6 };
 enum class MemoryType : int { Unset = 0, Host = 1, Device = 2 };
 
+constexpr int kComputeModeProhibited = 2;
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr unsigned kEventBlockingSync = 1;
 constexpr unsigned kEventDisableTiming = 2;
@@ -101,6 +105,8 @@ static_assert(sizeof(Copy2d) == 128 && sizeof(Copy3d) == 200);
   F(deviceGetUuid, cuDeviceGetUuid, Uuid*, int)                                                              \
   F(deviceTotalMem, cuDeviceTotalMem_v2, size_t*, int)                                                       \
   F(deviceGetAttribute, cuDeviceGetAttribute, int*, Attribute, int)                                          \
+  F(deviceCanAccessPeer, cuDeviceCanAccessPeer, int*, int, int)                                              \
+  F(ctxEnablePeerAccess, cuCtxEnablePeerAccess, ContextHandle, unsigned)                                     \
   F(primaryCtxRetain, cuDevicePrimaryCtxRetain, ContextHandle*, int)                                         \
   F(ctxGetCurrent, cuCtxGetCurrent, ContextHandle*)                                                          \
   F(ctxSetCurrent, cuCtxSetCurrent, ContextHandle)                                                           \

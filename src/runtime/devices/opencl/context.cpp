@@ -55,8 +55,8 @@ void Context::finishAll() {
 
 void Context::checkWork(cl_int result) const {
   if (result != CL_SUCCESS) [[unlikely]]
-    fail(statusOf(result) == REAMP_OUT_OF_MEMORY ? REAMP_OUT_OF_MEMORY : REAMP_DEVICE_REMOVED, path(),
-         " could not finish its work (", describe(result), ")");
+    fail(statusOf(result) == REAMP_OUT_OF_MEMORY ? REAMP_OUT_OF_MEMORY : life_.note(REAMP_DEVICE_REMOVED),
+         path(), " could not finish its work (", describe(result), ")");
 }
 
 reamp_status Context::statusOf(cl_int result) {

@@ -35,6 +35,8 @@ public:
   }
   bool isAlive() const { return life_.isAlive(); }
 
+  DriverLife& life() { return life_; }
+
   const Description& description() const { return description_; }
   const std::string& path() const { return description_.info.path; }
   const DiskCache& cache() const { return cache_; }
@@ -51,7 +53,7 @@ public:
   template <class... Parts>
   void check(cl_int result, const Parts&... action) const {
     if (result != CL_SUCCESS) [[unlikely]]
-      fail(statusOf(result), path(), " could not ", action..., " (", describe(result), ")");
+      fail(life_.note(statusOf(result)), path(), " could not ", action..., " (", describe(result), ")");
   }
 
   /// For the result of a wait. Drivers agree on no code for a lost device.

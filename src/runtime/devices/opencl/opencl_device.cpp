@@ -37,6 +37,11 @@ public:
     return runtime::describeTileExcess(context_.description().limits, image, code, arguments);
   }
 
+  Lease connect(bool) override {
+    return context_.life().connect(
+        *this, [this] { return std::make_unique<OpenClDevice>(context_.api(), context_.description()); });
+  }
+
 private:
   Context context_;
   StagingPools pools_{*this};
@@ -119,6 +124,10 @@ std::string objectionTo(const Inquiry& device) {
     return "is not available";
   if (!device.value<cl_bool>(CL_DEVICE_COMPILER_AVAILABLE))
     return "has no compiler";
+  // The embedded profile may do without these.
+  constexpr cl_device_fp_config kUsualFloats = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
+  if ((device.value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & kUsualFloats) != kUsualFloats)
+    return "has floats that do not round to nearest, or lack infinity and NaN";
   return device.value<cl_bool>(CL_DEVICE_ENDIAN_LITTLE) ? "" : "is big-endian";
 }
 
@@ -149,6 +158,7 @@ Description describeDevice(const Api& api, cl_platform_id platform, cl_device_id
   info.dedicatedMemory = info.isEmulated ? 0 : memory;
   info.poolLimit = memory / (info.isIntegrated ? 16 : 4);
   info.targets = {image::Target::OpenCl};
+  info.batchesCommands = true;
   info.supportsDouble = info.supportsLimitedDouble = (description.limits.features & image::Doubles) != 0;
   return description;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/devices/installed_drivers.h"
+#include "runtime/device/installed_drivers.h"
 
 namespace reamp::runtime::opencl {
 

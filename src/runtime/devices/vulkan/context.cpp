@@ -12,16 +12,25 @@ VkDevice Context::createDevice(const InstanceApi& instance) const {
                                       .queueFamilyIndex = description_.queueFamily,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const char* const extension = VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME;
   const VkDeviceCreateInfo request{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                    .queueCreateInfoCount = 1,
                                    .pQueueCreateInfos = &queue,
-                                   .enabledExtensionCount = description_.hasFloatControls ? 1U : 0U,
-                                   .ppEnabledExtensionNames = &extension,
+                                   .enabledExtensionCount =
+                                       static_cast<uint32_t>(description_.extensions.size()),
+                                   .ppEnabledExtensionNames = description_.extensions.data(),
                                    .pEnabledFeatures = &description_.features};
   VkDevice device = nullptr;
   check(instance.vkCreateDevice(description_.device, &request, nullptr, &device), "start");
   return device;
+}
+
+std::shared_ptr<void> Context::countAllocation() const {
+  const uint32_t count = ++allocations_;
+  std::shared_ptr<void> counted(nullptr, [this](void*) { --allocations_; });
+  if (count > description_.mostAllocations)
+    fail(REAMP_OUT_OF_MEMORY, path(), " could not allocate memory: its driver allows ",
+         description_.mostAllocations, " allocations at a time");
+  return counted;
 }
 
 reamp_status Context::statusOf(VkResult result) {

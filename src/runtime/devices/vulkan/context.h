@@ -21,11 +21,14 @@ public:
   const Description& description() const { return description_; }
   const std::string& path() const { return description_.info.path; }
 
+  /// Counts one of the allocations of memory, of which a driver may allow only 4,096, until the result goes.
+  std::shared_ptr<void> countAllocation() const;
+
   /// `action` continues "could not".
   template <class... Parts>
   void check(VkResult result, const Parts&... action) const {
     if (result != VK_SUCCESS) [[unlikely]]
-      fail(statusOf(result), path(), " could not ", action..., " (", describe(result), ")");
+      fail(life_.note(statusOf(result)), path(), " could not ", action..., " (", describe(result), ")");
   }
 
 private:
@@ -36,6 +39,7 @@ private:
   const DriverLife& life_;
   VkDevice device_;
   DeviceApi api_;
+  mutable std::atomic<uint32_t> allocations_{0};
 };
 
 /// Owns something of the driver's, which the function `Destroy` gives back.

@@ -1,6 +1,6 @@
 #include "runtime/devices/vulkan/description.h"
 
-#include "runtime/devices/installed_drivers.h"
+#include "runtime/device/installed_drivers.h"
 #include "runtime/support/error.h"
 
 namespace reamp::runtime::vulkan {
@@ -90,7 +90,10 @@ Description describeDevice(const InstanceApi& api, VkPhysicalDevice device) {
 
   const Extensions extensions(api, device);
   Description description;
-  description.hasFloatControls = extensions.has(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
+  // A device that offers the second demands it.
+  for (const char* name : {VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME, "VK_KHR_portability_subset"})
+    if (extensions.has(name))
+      description.extensions.push_back(name);
   VkPhysicalDeviceIDProperties ids{};
   VkPhysicalDeviceMaintenance3Properties sizes{};
   VkPhysicalDevicePCIBusInfoPropertiesEXT pci{};
@@ -100,7 +103,7 @@ Description describeDevice(const InstanceApi& api, VkPhysicalDevice device) {
   };
   ask(ids, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES);
   ask(sizes, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES);
-  if (description.hasFloatControls)
+  if (extensions.has(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME))
     ask(description.floatControls, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
   std::string pciAddress;
   const bool hasPci = extensions.has(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME);
@@ -120,8 +123,11 @@ Description describeDevice(const InstanceApi& api, VkPhysicalDevice device) {
   api.vkGetPhysicalDeviceMemoryProperties(device, &description.memory);
   description.device = device;
   description.limits = limitsOf(properties.limits, features);
-  description.mostStorageBuffers = std::min(properties.limits.maxPerStageDescriptorStorageBuffers,
-                                            properties.limits.maxDescriptorSetStorageBuffers);
+  description.mostStorageBuffers =
+      std::min({properties.limits.maxPerStageDescriptorStorageBuffers,
+                properties.limits.maxDescriptorSetStorageBuffers,
+                properties.limits.maxPerStageResources - 1}); // The argument block may be one more.
+  description.mostAllocations = properties.limits.maxMemoryAllocationCount;
   description.largestAllocation = sizes.maxMemoryAllocationSize;
   const std::vector<VkQueueFamilyProperties> families = queueFamiliesOf(api, device);
   description.queueFamily = chooseQueueFamily(families, properties.deviceName);
@@ -145,6 +151,7 @@ Description describeDevice(const InstanceApi& api, VkPhysicalDevice device) {
   info.dedicatedMemory = info.isEmulated ? 0 : memory;
   info.poolLimit = memory / (info.isIntegrated ? 16 : 4);
   info.targets = {image::Target::SpirV};
+  info.batchesCommands = true;
   info.supportsDouble = info.supportsLimitedDouble = description.features.shaderFloat64;
   return description;
 }

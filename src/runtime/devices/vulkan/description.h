@@ -12,12 +12,13 @@ struct Description {
   ShaderLimits limits;
   uint32_t mostStorageBuffers = 0; ///< In one kernel.
   uint64_t largestAllocation = 0;
+  uint32_t mostAllocations = 0;
   uint32_t queueFamily = 0;
   uint32_t timestampBits = 0;
   double nanosecondsPerTick = 0;
   VkPhysicalDeviceFeatures features{}; ///< Those to enable.
   VkPhysicalDeviceMemoryProperties memory{};
-  bool hasFloatControls = false;
+  std::vector<const char*> extensions; ///< Those to enable.
   VkPhysicalDeviceFloatControlsProperties floatControls{};
   std::string compiler; ///< Changes whenever the driver's pipeline caches might.
 };

@@ -18,8 +18,9 @@ std::atomic<uint64_t> lastSerial{0};
 } // namespace
 
 struct Heap::Slab {
-  explicit Slab(const Context& context) : memory(context) {}
+  explicit Slab(const Context& context) : counted(context.countAllocation()), memory(context) {}
 
+  std::shared_ptr<void> counted;
   Owned<VkDeviceMemory, &DeviceApi::vkFreeMemory> memory;
   char* host = nullptr;
   uint64_t cellSize = 0;

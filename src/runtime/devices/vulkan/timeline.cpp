@@ -192,6 +192,8 @@ void Timeline::submit() {
     failure_ = context_.api().vkEndCommandBuffer(batch.commands_);
   if (failure_ == VK_SUCCESS)
     failure_ = context_.api().vkQueueSubmit(queue_, 1, &request, batch.fence_.get());
+  if (failure_ != VK_SUCCESS)
+    context_.life().note(REAMP_DEVICE_REMOVED);
   batch.submission_ = failure_;
   context_.check(failure_, "start its work");
 }

@@ -33,6 +33,10 @@ public:
     return runtime::describeTileExcess(description_.limits, image, code, arguments);
   }
 
+  Lease connect(bool) override {
+    return life_.connect(*this, [this] { return std::make_unique<VulkanDevice>(instance_, description_); });
+  }
+
 private:
   Shared& started() {
     life_.check();

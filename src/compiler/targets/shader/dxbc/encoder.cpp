@@ -79,8 +79,6 @@ private:
       return code_.emit(Opcode::EndLoop);
     case Step::Kind::Break:
       return code_.emit(Opcode::Break);
-    case Step::Kind::Continue:
-      return code_.emit(Opcode::Continue);
     case Step::Kind::Return:
       if (const Value* result = cast<ReturnInst>(step.block->getTerminator())->getReturnValue())
         code_.move(own_.resultOf(result->getType()), operations_.valueOf(result));
