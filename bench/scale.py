@@ -5,7 +5,6 @@ import argparse
 import os
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,13 +15,12 @@ Cost = tuple[float, float]
 
 
 def cost_of(*command: str | Path) -> Cost:
-    """The seconds, and the MiB of the largest process."""
-    start = time.monotonic()
+    """The seconds of CPU time, and the MiB of the largest process."""
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise SystemExit(f"{command[0]} has failed")
-    return time.monotonic() - start, usage.ru_maxrss / 1024
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def build_and_check(tools: Path, folder: Path, text: str) -> Cost:
@@ -107,7 +105,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a word of the rows to measure")
     arguments = parser.parse_args()
     print(
-        "| Work | Size | Seconds | MiB | at a tenth: seconds | MiB |\n|---"
+        "| Work | Size | CPU seconds | MiB | at a tenth: seconds | MiB |\n|---"
         + "|--:" * 5
         + "|"
     )

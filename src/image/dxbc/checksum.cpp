@@ -48,7 +48,7 @@ Digest checksumOf(std::string_view bytes) {
   const uint32_t lastWord = bits >> 2 | 1;
   Digest digest{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
   for (; bytes.size() >= kBlockBytes; bytes.remove_prefix(kBlockBytes))
-    absorb(digest, bytes.data());
+    absorb(digest, &bytes.front());
 
   // The last block begins with the length, and has the rest of the bytes only if they fit after it.
   std::string rest = std::string(bytes) + '\x80';

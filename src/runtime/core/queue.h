@@ -66,7 +66,7 @@ private:
   const DeviceInfo& device() const;
 
   /// The latest to get a command, if it batches them.
-  static inline std::atomic<Queue*> batching_{nullptr};
+  static inline std::atomic<Queue*> batching_{nullptr}; // NOLINT(readability-identifier-naming)
 
   Accelerator& accelerator_;
   reamp_queuing_mode mode_;

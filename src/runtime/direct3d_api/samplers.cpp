@@ -9,7 +9,7 @@ reamp_status reamp_direct3d_inspect_sampler(IUnknown* object, reamp_sampler_rule
     const auto sampler = Com<ID3D11SamplerState>::from(object);
     if (!sampler)
       fail(REAMP_INVALID_ARGUMENT, "make_sampler: the object is not an ID3D11SamplerState");
-    D3D11_SAMPLER_DESC facts{};
+    D3D11_SAMPLER_DESC facts;
     sampler->GetDesc(&facts);
     if (facts.Filter > D3D11_FILTER_ANISOTROPIC)
       fail(REAMP_INVALID_ARGUMENT,

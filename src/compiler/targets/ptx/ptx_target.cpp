@@ -9,6 +9,7 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -52,6 +53,14 @@ TargetMachine& retarget(KernelForm& kernel) {
   return machine;
 }
 
+/// Two of the back end's passes take time by the square of a function's length.
+struct WithoutQuadraticPasses : OptPassGate {
+  bool isEnabled() const override { return true; }
+  bool shouldRunPass(StringRef pass, StringRef) const override {
+    return pass != "slsr" && pass != "nary-reassociate";
+  }
+};
+
 image::Code writePtx(const KernelForm& kernel, TargetMachine& machine, const StageObserver& observe) {
   for (Function* function : kernel.functions())
     moveBitsOfReals(*function);
@@ -62,7 +71,13 @@ image::Code writePtx(const KernelForm& kernel, TargetMachine& machine, const Sta
   legacy::PassManager passes;
   if (machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile))
     reportFatalInternalError("LLVM cannot write PTX");
+  constexpr unsigned longKernel = 8000;
+  LLVMContext& context = kernel.module->getContext();
+  OptPassGate& usual = context.getOptPassGate();
+  WithoutQuadraticPasses sparing;
+  context.setOptPassGate(kernel.module->getInstructionCount() > longKernel ? sparing : usual);
   passes.run(*kernel.module);
+  context.setOptPassGate(usual);
 
   image::Code code;
   code.target = image::Target::Ptx;

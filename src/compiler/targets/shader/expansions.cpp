@@ -190,7 +190,7 @@ Value* fuse(IRBuilderBase& builder, Instruction& sum) {
       subtracted = builder.CreateFNeg(subtracted);
     }
     return builder.CreateIntrinsic(sum.getType(), Intrinsic::fmuladd,
-                                   {factor, product->getOperand(1), addend});
+                                   {factor, product->getOperand(1), addend}, &sum);
   }
   return nullptr;
 }

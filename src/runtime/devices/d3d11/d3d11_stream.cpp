@@ -27,7 +27,8 @@ public:
   }
 
   int64_t since(const Timestamp& earlier) const override {
-    return reading_->since(*static_cast<const Marker&>(earlier).reading_);
+    const std::optional<Reading>& before = static_cast<const Marker&>(earlier).reading_;
+    return reading_ && before ? reading_->since(*before) : 0;
   }
 
 private:

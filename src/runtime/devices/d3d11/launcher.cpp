@@ -126,14 +126,14 @@ const RawBuffer& Launcher::grown(std::optional<RawBuffer>& buffer, uint64_t size
 
 const RawBuffer& Launcher::filledBlock(const Launch& launch) {
   const std::string_view bytes(launch.arguments, paddedBlockSize(launch.image));
+  const RawBuffer& block = grown(block_, bytes.size());
   if (bytes != blockContents_) {
     blockContents_.clear();
     const D3D11_BOX box = boxOf(0, bytes.size());
-    context_.commands().UpdateSubresource(grown(block_, bytes.size()).handle().get(), 0, &box, bytes.data(),
-                                          0, 0);
+    context_.commands().UpdateSubresource(block.handle().get(), 0, &box, bytes.data(), 0, 0);
     blockContents_ = bytes;
   }
-  return *block_;
+  return block;
 }
 
 void Launcher::setConstants(const Size3& groups, std::span<const uint32_t> words) {

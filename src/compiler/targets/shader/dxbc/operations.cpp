@@ -254,6 +254,11 @@ Operand Operations::intrinsic(const CallInst& call) {
       return code_.compute(
           Opcode::DoubleAdd,
           {onReals({}, Opcode::DoubleMultiply, {operands[0], operands[1]}), realOf(operands[2])});
+    // The math library subtracts a constant in several parts, which must stay apart. Wine's own Direct3D
+    // forgets that a mad is precise, and its driver then adds them up.
+    if (!call.hasAllowContract() && (isa<Constant>(operands[0]) || isa<Constant>(operands[1])))
+      return code_.compute(Opcode::FloatAdd, {onReals(Opcode::FloatMultiply, {}, {operands[0], operands[1]}),
+                                              realOf(operands[2])});
     [[fallthrough]];
   case Intrinsic::fma:
     return onReals(Opcode::FloatMultiplyAdd, Opcode::DoubleFma, operands);
