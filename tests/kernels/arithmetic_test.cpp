@@ -223,6 +223,14 @@ TYPED_TEST(Integers, RoundToTheNearestFloatAndDouble) {
   });
 }
 
+TEST(Floats, RoundAnIntegerThatIsConvertedBack) {
+  expectSameAsHost([](Point p) restrict(cpu, amp) {
+    const unsigned large = (p.x >> 2) + (1u << 29);
+    return static_cast<unsigned>(static_cast<float>(large)) +
+           3 * static_cast<int>(static_cast<float>(-static_cast<int>(large)));
+  });
+}
+
 TEST(Floats, CompareWithNanAndInfinity) {
   const std::vector<float> values = {NAN, -INFINITY, -1, -0.0f, 0, 1, INFINITY};
   const array_view<const float> view(values);

@@ -89,8 +89,9 @@ uint8_t Operand::mask() const {
 
 bool rounds(Opcode opcode) {
   using enum Opcode;
-  constexpr Opcode all[] = {FloatAdd,  FloatMultiply,  FloatMultiplyAdd, FloatDivide,
-                            DoubleAdd, DoubleMultiply, DoubleFma,        DoubleDivide};
+  constexpr Opcode all[] = {FloatAdd,       FloatMultiply,   FloatMultiplyAdd, FloatDivide,
+                            SignedToFloat,  UnsignedToFloat, DoubleToFloat,    DoubleAdd,
+                            DoubleMultiply, DoubleFma,       DoubleDivide};
   return std::ranges::count(all, opcode) != 0;
 }
 

@@ -9,13 +9,16 @@
 #ifdef _WIN32
 #include <process.h>
 
+extern "C" __declspec(dllimport) void
+Sleep(unsigned long milliseconds); // NOLINT(readability-identifier-naming)
+
 /// Ends the process after that time, unless it is called again.
 inline void alarm(int seconds) {
   static int secondsLeft;
   __atomic_store_n(&secondsLeft, seconds, __ATOMIC_RELAXED);
   const auto watch = [](void*) {
     while (__atomic_fetch_sub(&secondsLeft, 1, __ATOMIC_RELAXED) > 0) {
-      _sleep(1000);
+      Sleep(1000);
     }
     fputs("error: no end in time\n", stderr);
     _exit(1);
