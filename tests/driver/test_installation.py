@@ -147,8 +147,11 @@ class Editor(BlurTest):
     def test_the_examples_have_no_errors(self) -> None:
         self.assertEqual(self.errors_of_clangd("blur.cpp"), [])
         for source in (CHECKOUT / "examples").glob("*.cpp"):
-            shutil.copy(source, self.folder)
-            self.assertEqual(self.errors_of_clangd(source.name), [], source.name)
+            if "mpi" not in source.name:  # It needs MPI's own flags.
+                shutil.copy(source, self.folder)
+                self.assertEqual(self.errors_of_clangd(source.name), [], source.name)
+        sums = "#include <reamp/algorithms.h>\nint f(concurrency::array_view<int> v) { reamp::sort(v); return reamp::reduce(v); }\n"
+        self.assertEqual(self.errors_of_clangd(self.write("sums.cpp", sums)), [])
 
     def test_only_true_errors_show(self) -> None:
         source = self.write(

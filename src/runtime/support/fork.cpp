@@ -1,6 +1,7 @@
 #include "runtime/support/fork.h"
 
 #include "os/os.h"
+#include "runtime/support/sanitizers.h"
 
 #include <thread>
 
@@ -60,6 +61,7 @@ uint32_t forkGeneration() {
 
 ForkSafeMutex& ForkSafeMutex::create() {
   ForkHandlers::install();
+  [[maybe_unused]] const UnseenAccesses unseen;
   auto* mutex = new ForkSafeMutex;
   mutex->next_ = newest.load();
   while (!newest.compare_exchange_weak(mutex->next_, mutex)) {

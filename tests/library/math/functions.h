@@ -128,7 +128,7 @@ int portableWhole(Function function, T x, int whole) {
   const int classes[] = {FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL};
   if (function == Function::fpclassify)
     return static_cast<int>(std::ranges::find(classes, whole) - classes);
-  if (function == Function::ilogb && (std::isnan(x) || x == 0))
-    return whole == (x == 0 ? FP_ILOGB0 : FP_ILOGBNAN);
-  return whole;
+  if (function == Function::ilogb && std::isnan(x))
+    return whole == FP_ILOGBNAN;
+  return function == Function::ilogb && whole == FP_ILOGB0 ? std::numeric_limits<int>::min() : whole;
 }
