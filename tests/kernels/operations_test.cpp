@@ -175,9 +175,10 @@ TEST(Jumps, GoBackFromTwoPlaces) {
 }
 
 TEST(Approximations, AreCloseToTheirFunctions) {
-  const auto actual = compute<float>(64, [](int i) restrict(amp) {
-    return fast_math::sin(i / 16.0f) + fast_math::exp2(i / 64.0f) + fast_math::log2(i + 1.0f);
-  });
+  const auto actual = compute<float>(
+      64, [](int i) restrict(amp) {
+        return fast_math::sin(i / 16.0f) + fast_math::exp2(i / 64.0f) + fast_math::log2(i + 1.0f);
+      });
   for (int i = 0; i < 64; ++i)
     EXPECT_NEAR(actual[i], std::sin(i / 16.0) + std::exp2(i / 64.0) + std::log2(i + 1.0), 1e-4);
 }
