@@ -111,6 +111,10 @@ class Programs(WindowsTest):
             rf"^Reamp .* on Wine.*\n\nd3d11:0: .*\n{counts}simd: .*\n{counts}All tests passed",
         )
 
+        self.assertIn(
+            "All tests passed", self.output(*self.command(program, "checked"))
+        )
+
         failing = "GTEST_FILTER=Atomics*", "REAMP_ON_FAULT=none"
         result = self.attempt("env", *failing, *self.command(program, "checked"))
         self.assertEqual(result.returncode, 1, result.stdout)

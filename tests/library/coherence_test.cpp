@@ -247,8 +247,10 @@ TEST(Coherence, ThreadsMayWriteDistinctElementsAndReadTogether) {
 }
 
 long residentPages() {
-  long total = 0, resident = 0;
+  [[maybe_unused]] long total = 0, resident = 0;
+#ifndef _WIN32 // Under Wine, that file describes its server.
   std::ifstream("/proc/self/statm") >> total >> resident;
+#endif
   return resident;
 }
 

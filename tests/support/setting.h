@@ -1,14 +1,19 @@
 #pragma once
 
 #include <cstdlib>
+#include <string>
 
 /// An environment variable that the runtime reads at each launch, set for one scope.
 class Setting {
 public:
-  Setting(const char* name, const char* value) : name_(name) { set(value); }
+  Setting(const char* name, const char* value) : name_(name) {
+    if (const char* outer = std::getenv(name))
+      outer_ = outer;
+    set(value);
+  }
   Setting(const Setting&) = delete;
   Setting& operator=(const Setting&) = delete;
-  ~Setting() { set(nullptr); }
+  ~Setting() { set(outer_.empty() ? nullptr : outer_.c_str()); }
 
 private:
   void set(const char* value) const {
@@ -20,6 +25,7 @@ private:
   }
 
   const char* name_;
+  std::string outer_;
 };
 
 /// For a test of what a faulty kernel does on every device. `checked` reports all other faults.
