@@ -5,12 +5,7 @@ namespace bench {
 
 Contender loadContender(const std::filesystem::path&, const std::string& name) {
   Contender contender{name, name.substr(name.find('@') + 1), "", benchKernels()};
-  try {
-    benchDescribe(contender.device, contender.description);
-  } catch (const std::exception& reason) {
-    throw Unavailable(reason.what());
-  }
-  return contender;
+  return described(std::move(contender), benchDescribe);
 }
 
 } // namespace bench

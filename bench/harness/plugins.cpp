@@ -28,13 +28,7 @@ Contender loadContender(const std::filesystem::path& folder, const std::string& 
 
   Contender contender{name, name.substr(std::min(at + 1, name.size())), "",
                       findFunction<decltype(benchKernels)>(library, "benchKernels")()};
-  const auto describe = findFunction<decltype(benchDescribe)>(library, "benchDescribe");
-  try {
-    describe(contender.device, contender.description);
-  } catch (const std::exception& reason) {
-    throw Unavailable(reason.what());
-  }
-  return contender;
+  return described(std::move(contender), findFunction<decltype(benchDescribe)>(library, "benchDescribe"));
 }
 
 } // namespace bench

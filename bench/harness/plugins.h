@@ -24,4 +24,14 @@ struct Contender {
 /// `name` is LIBRARY or LIBRARY@DEVICE. Looks for LIBRARY.so in `folder`.
 Contender loadContender(const std::filesystem::path& folder, const std::string& name);
 
+/// Asks the contender for its description, which also finds out whether it can run.
+inline Contender described(Contender contender, decltype(benchDescribe)* describe) {
+  try {
+    describe(contender.device, contender.description);
+  } catch (const std::exception& reason) {
+    throw Unavailable(reason.what());
+  }
+  return contender;
+}
+
 } // namespace bench

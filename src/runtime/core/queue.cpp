@@ -61,21 +61,24 @@ void Queue::takeTurn() {
   }
 }
 
+void Queue::startOthersBatch() {
+  if (Queue* other = batching_.load(std::memory_order_relaxed); other && other != this)
+    takeTurn();
+}
+
 void Queue::flush() {
   if (Stream* stream = stream_.load())
     stream->flush();
 }
 
 void Queue::finish() {
-  if (Queue* other = batching_.load(std::memory_order_relaxed); other && other != this)
-    takeTurn();
+  startOthersBatch();
   if (Stream* stream = stream_.load())
     stream->finish();
 }
 
 std::shared_ptr<Fence> Queue::mark() {
-  if (Queue* other = batching_.load(std::memory_order_relaxed); other && other != this)
-    takeTurn();
+  startOthersBatch();
   Stream* stream = stream_.load();
   return stream ? stream->mark() : nullptr;
 }

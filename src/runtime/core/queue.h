@@ -63,6 +63,7 @@ private:
   bool batchesCommands() const { return device().batchesCommands; }
   /// Starts what the queue before it has batched, which would otherwise lie idle while this one works.
   void takeTurn();
+  void startOthersBatch();
   const DeviceInfo& device() const;
 
   /// The latest to get a command, if it batches them.
