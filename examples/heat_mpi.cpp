@@ -13,12 +13,13 @@
 using namespace concurrency;
 namespace mpi = reamp::mpi;
 
+// Heat that spread into 0 would pass through the denormals, on which many processors are slow.
 float startingHeat(index<2> cell, extent<2> whole) restrict(amp) {
   const float y = (cell[0] + 0.5f) / whole[0] * 3;
   const float x = (cell[1] + 0.5f) / whole[1] * 3;
   const float dy = y - fast_math::floor(y) - 0.5f;
   const float dx = x - fast_math::floor(x) - 0.5f;
-  return dx * dx + dy * dy < 0.06f ? 1.0f : 0.0f;
+  return dx * dx + dy * dy < 0.06f ? 1.0f : 0.01f;
 }
 
 // The new heat is a mean of the old, so it stays between 0 and 1. Beyond the edge, the halo stays cold.
