@@ -2,7 +2,9 @@ foreach(topic arithmetic control_flow pointers types)
   reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17 -Wno-amp-long)
 endforeach()
 
-reamp_add_amp_test(kernels_debug SOURCES debug_test.cpp OPTIONS -std=c++17)
+foreach(topic debug float_modes)
+  reamp_add_amp_test(kernels_${topic} SOURCES ${topic}_test.cpp OPTIONS -std=c++17)
+endforeach()
 
 # These have the large tiles, the large grids, and the accesses that a fast variant changes.
 foreach(topic atomics barriers bounds domains interior operations views)

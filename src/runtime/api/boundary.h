@@ -5,6 +5,7 @@
 #include "runtime/core/registry.h"
 #include "runtime/device/deferred_fault.h"
 #include "runtime/support/error.h"
+#include "runtime/support/float_state.h"
 #include "runtime/support/sanitizers.h"
 
 #include <functional>
@@ -22,6 +23,7 @@ reamp_status recordFailure() noexcept;
 template <class Body>
 reamp_status guarded(const Body& body) noexcept {
   [[maybe_unused]] const UnseenAccesses unseen;
+  const KernelArithmetic arithmetic;
   try {
     body();
     return REAMP_OK;

@@ -124,6 +124,7 @@ void ThreadPool::runTogether(const Work& work, Task task, unsigned threads) {
     shares_[i].end = next;
   }
   task_ = task;
+  callersModes_ = FloatState::current().withoutFlags();
   shareCount_ = threads;
   leastChunk_ = std::max(work.leastChunk, size / (threads * kFinestChunksPerShare));
 
@@ -168,6 +169,8 @@ void ThreadPool::serve(unsigned self) {
     if (!isInvited())
       continue;
     noteAcquire(&task_);
+    if (FloatState::current().withoutFlags() != callersModes_)
+      callersModes_.write();
     takeChunks(self);
     noteRelease(&gate_);
     if ((--gate_ & (kInsideMask | kInvitedMask)) == 0)

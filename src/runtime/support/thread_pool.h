@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/support/float_state.h"
+
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -47,7 +49,7 @@ public:
   };
 
   /// Calls `body(begin, end)` for disjoint chunks that make up the work, and rethrows an exception from it.
-  /// Any number of threads may call this at once.
+  /// Any number of threads may call this at once. The workers take on the caller's floating-point modes.
   template <class Body>
   void run(const Work& work, const Body& body) {
     auto call = [](const void* context, uint64_t begin, uint64_t end) {
@@ -93,6 +95,7 @@ private:
   std::atomic<bool> taken_{false};
 
   Task task_{};
+  FloatState callersModes_;
   uint64_t leastChunk_ = 1;
   unsigned shareCount_ = 0;
   std::atomic<bool> failed_{false};

@@ -2,6 +2,7 @@
 // prints the largest errors for merge_table.py.
 #include "measure.h"
 #include "samples.h"
+#include "support/float_modes.h"
 
 #include <gtest/gtest.h>
 
@@ -9,10 +10,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <functional>
-
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
 
 namespace {
 
@@ -162,27 +159,6 @@ const bool kRegistered = [] {
   return true;
 }();
 
-/// Makes this thread's arithmetic take denormals for zero.
-class Flushing {
-public:
-  Flushing() { write(saved_ | kFlushBits); }
-  Flushing(const Flushing&) = delete;
-  Flushing& operator=(const Flushing&) = delete;
-  ~Flushing() { write(saved_); }
-
-private:
-#ifdef __x86_64__
-  static constexpr unsigned kFlushBits = 1 << 15 | 1 << 6; // FTZ and DAZ
-  static unsigned read() { return _mm_getcsr(); }
-  static void write(unsigned bits) { _mm_setcsr(bits); }
-#else
-  static constexpr unsigned kFlushBits = 1 << 24; // FZ
-  static unsigned read() { return __builtin_arm_rsr64("fpcr"); }
-  static void write(unsigned bits) { __builtin_arm_wsr64("fpcr", bits); }
-#endif
-  unsigned saved_ = read();
-};
-
 TEST(FlushingDevice, IsNeverOneWhoseInstructionsReampChooses) {
   const bool flushes = deviceFlushesFloats();
   std::printf("This device %s float denormals.\n", flushes ? "flushes" : "keeps");
@@ -190,14 +166,14 @@ TEST(FlushingDevice, IsNeverOneWhoseInstructionsReampChooses) {
 }
 
 TEST(FlushingDevice, KeepsFloatsWithinTheirBounds) {
-  if (!kernelsRunOnThisThread())
-    GTEST_SKIP() << "only a device that runs on this thread can be made to flush";
+  if (!kernelsFlushWithThisThread())
+    GTEST_SKIP() << "only a device that runs in this process on the CPU can be made to flush";
   {
-    const Flushing flushing;
+    const FloatModes flushing(FloatModes::kFlush);
     ASSERT_TRUE(deviceFlushesFloats());
   }
   const auto call = [](Function function, const std::vector<Arguments<float>>& calls) {
-    const Flushing flushing;
+    const FloatModes flushing(FloatModes::kFlush);
     return callPrecise(function, calls);
   };
   for (const Row& row : kRows) {

@@ -80,7 +80,7 @@ std::vector<Results<float>> callFast(Function function, const std::vector<Argume
   return server().ask<Results<float>>(Question::FastFloats, function, calls, calls.size());
 }
 
-bool kernelsRunOnThisThread() {
+bool kernelsFlushWithThisThread() {
   return false;
 }
 

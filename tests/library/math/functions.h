@@ -117,7 +117,7 @@ std::vector<Results<T>> callPrecise(Function function, const std::vector<Argumen
 std::vector<Results<float>> callFast(Function function, const std::vector<Arguments<float>>& calls);
 
 /// Whether the default device runs kernels on the thread that launches them.
-bool kernelsRunOnThisThread();
+bool kernelsFlushWithThisThread();
 bool deviceFlushesFloats();
 bool deviceHasShaderDriver();
 bool deviceHasDoubles();

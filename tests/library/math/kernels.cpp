@@ -113,11 +113,9 @@ std::vector<Results<float>> callFast(Function function, const std::vector<Argume
   return launch<Fast>(function, calls);
 }
 
-bool kernelsRunOnThisThread() {
-  const char* threads = std::getenv("REAMP_THREADS");
+bool kernelsFlushWithThisThread() {
   const std::wstring path = accelerator().device_path;
-  return path == accelerator::direct3d_ref ||
-         (path == accelerator::direct3d_warp && threads && threads == std::string("1"));
+  return path == accelerator::direct3d_ref || path == accelerator::direct3d_warp;
 }
 
 bool deviceFlushesFloats() {

@@ -6,10 +6,9 @@
 #include "runtime/support/fork.h"
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <utility>
-
-#include <map>
 
 namespace reamp::runtime::cuda {
 
