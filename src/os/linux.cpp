@@ -7,9 +7,11 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <link.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
 #include <sched.h>
+#include <span>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -64,6 +66,15 @@ bool mayHaveGpu() {
 
 void* Library::find(const char* symbol) const {
   return dlsym(handle, symbol);
+}
+
+bool isStaticProgram() {
+  // The first object is the program, and any answer but 0 ends the search.
+  const auto kindOfFirst = [](dl_phdr_info* program, size_t, void*) {
+    const std::span headers(program->dlpi_phdr, program->dlpi_phnum);
+    return std::ranges::count(headers, PT_INTERP, &Elf64_Phdr::p_type) == 0 ? 1 : -1;
+  };
+  return dl_iterate_phdr(kindOfFirst, nullptr) == 1;
 }
 
 Library openLibrary(const std::string& file, Binding binding) {

@@ -57,6 +57,9 @@ struct Library {
 
 enum class Binding { Now, Lazy };
 
+/// Whether the program holds its own C library. Loading another, as a driver would, crashes it.
+bool isStaticProgram();
+
 Library openLibrary(const std::string& file, Binding binding = Binding::Now);
 Library openLibraryInMemory(std::string_view bytes);
 /// The program or library that holds this code.

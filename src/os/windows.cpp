@@ -100,6 +100,10 @@ void* Library::find(const char* symbol) const {
 }
 
 // The search leaves out the current folder, where anybody's files may lie.
+bool isStaticProgram() {
+  return false;
+}
+
 Library openLibrary(const std::string& file, Binding) {
   DWORD dialogs = 0;
   SetThreadErrorMode(SEM_FAILCRITICALERRORS, &dialogs);

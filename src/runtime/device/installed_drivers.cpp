@@ -161,6 +161,8 @@ bool mayDriveAnotherGpu(std::span<const std::string> libraries, std::vector<uint
 
 std::vector<std::string> describeBrokenLibraries(std::span<const std::string> libraries) {
   std::vector<std::string> problems;
+  if (os::isStaticProgram())
+    return problems;
   for (const std::string& library : libraries) {
     const std::string reason = os::openLibrary(library, os::Binding::Lazy).problem;
     // Drivers for 32-bit programs have manifests in the same folders.

@@ -10,7 +10,11 @@ class SharedLibrary {
 public:
   /// `title` names it in a sentence, and `requirement` says which version has all the symbols.
   SharedLibrary(const char* file, const char* title, const char* requirement)
-      : library_(os::openLibrary(file)), file_(file), requirement_(requirement) {
+      : file_(file), requirement_(requirement) {
+    if (os::isStaticProgram())
+      fail(REAMP_UNSUPPORTED, title,
+           " cannot be loaded by a program linked with -static; use -static-libreamp");
+    library_ = os::openLibrary(file);
     if (!library_.handle)
       fail(REAMP_UNSUPPORTED, title, " could not be loaded: ", library_.problem);
   }
