@@ -1,7 +1,7 @@
 // C++ AMP: containers, copies and launches, and all that <amprt.h> has.
 #pragma once
 
-#include <reamp/detail/hide_macros.h>
+#include <reamp/detail/begin_shield.h>
 
 #include <amprt.h>
 
@@ -18,4 +18,4 @@
 #endif
 #endif
 
-#include <reamp/detail/restore_macros.h>
+#include <reamp/detail/end_shield.h>

@@ -1,7 +1,7 @@
 // C++ AMP's textures, their views, samplers and copies, and all that <amp_short_vectors.h> has.
 #pragma once
 
-#include <reamp/detail/hide_macros.h>
+#include <reamp/detail/begin_shield.h>
 
 #include <amp_short_vectors.h>
 
@@ -14,4 +14,4 @@
 #endif
 #endif
 
-#include <reamp/detail/restore_macros.h>
+#include <reamp/detail/end_shield.h>

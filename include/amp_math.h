@@ -1,7 +1,7 @@
 // C++ AMP's math functions for kernels, and all that <amp.h> has.
 #pragma once
 
-#include <reamp/detail/hide_macros.h>
+#include <reamp/detail/begin_shield.h>
 
 #include <amp.h>
 
@@ -10,4 +10,4 @@
 #include <reamp/precise_math.h>
 #endif
 
-#include <reamp/detail/restore_macros.h>
+#include <reamp/detail/end_shield.h>

@@ -1,7 +1,7 @@
 // C++ AMP's norm, unorm and short vectors, and all that <amp.h> has.
 #pragma once
 
-#include <reamp/detail/hide_macros.h>
+#include <reamp/detail/begin_shield.h>
 
 #include <amp.h>
 
@@ -11,4 +11,4 @@
 #include <reamp/graphics/vector_operators.h>
 #endif
 
-#include <reamp/detail/restore_macros.h>
+#include <reamp/detail/end_shield.h>

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#pragma pack(push, 8)
+
 /* The memory behind an array, or behind all views that stem from one constructor call. */
 typedef struct reamp_source reamp_source;
 
@@ -78,5 +80,7 @@ typedef struct reamp_message_count {
 typedef struct reamp_message_counts {
   reamp_message_count prints, failures;
 } reamp_message_counts;
+
+#pragma pack(pop)
 
 #endif

@@ -6,7 +6,7 @@
 #error "<reamp/algorithms.h> needs -std=c++17 or later"
 #endif
 
-#include <reamp/detail/hide_macros.h>
+#include <reamp/detail/begin_shield.h>
 
 #include <reamp/algorithms/operands.h>
 #include <reamp/algorithms/radix_sort.h>
@@ -220,4 +220,4 @@ REAMP_DETAIL_WITHOUT_VIEW(histogram)
 
 } // namespace reamp
 
-#include <reamp/detail/restore_macros.h>
+#include <reamp/detail/end_shield.h>

@@ -6,6 +6,8 @@
 
 #include "runtime.h"
 
+#pragma pack(push, 8)
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -159,5 +161,7 @@ REAMP_API void reamp_timestamp_release(reamp_timestamp* timestamp);
 #ifdef __cplusplus
 }
 #endif
+
+#pragma pack(pop)
 
 #endif

@@ -11,9 +11,9 @@
     "<reamp/mpi.h> needs MPI: install libopenmpi-dev, and add the flags of 'pkg-config --cflags --libs mpi-c'"
 #endif
 
-#include <reamp/detail/hide_macros.h>
+#include <reamp/detail/begin_shield.h>
 
 #include <reamp/mpi/collectives.h>
 #include <reamp/mpi/halo_exchange.h>
 
-#include <reamp/detail/restore_macros.h>
+#include <reamp/detail/end_shield.h>

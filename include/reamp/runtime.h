@@ -20,6 +20,9 @@
 #define REAMP_API /* The same declarations serve the DLL and the static library. */
 #endif
 
+/* The program's own packing must not change these layouts. */
+#pragma pack(push, 8)
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -260,6 +263,8 @@ REAMP_API reamp_status reamp_launch(reamp_queue* queue, const reamp_kernel* kern
 #ifdef __cplusplus
 }
 #endif
+
+#pragma pack(pop)
 
 #if defined(__GNUC__) || defined(__clang__)
 #include <reamp/host_access.h>

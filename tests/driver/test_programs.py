@@ -56,6 +56,39 @@ class Linking(CompilerTest):
             self.assertNotRegex(needed, "(?i)llvm|clang|cuda|opencl|vulkan|not found")
             self.assertEqual("libreamp" in needed, program == "shared")
 
+    def test_a_wholly_static_program_refuses_drivers(self) -> None:
+        for option in "-static", "-static-pie":
+            self.compile(option, "-Wl,--no-warnings", "-fuse-ld=lld", SUM)
+            self.assertEqual(self.output("./a.out"), SUM_OUTPUT)
+            for device in "cuda:0", "opencl:0", "vulkan:0":
+                told = self.attempt(
+                    "env", f"CPPAMP_DEFAULT_ACCELERATOR={device}", "./a.out"
+                ).stderr
+                self.assertIn("linked with -static; use -static-libreamp", told)
+
+    def test_the_programs_packing_leaves_the_library_alone(self) -> None:
+        packed = PROGRAMS / "packed.cpp"
+        for mode in "-Wall", "--reamp-msvc":
+            self.compile(mode, packed)
+            self.output("env", "CPPAMP_DEFAULT_ACCELERATOR=simd", "./a.out")
+        (self.folder / "system").mkdir()
+        self.write("system/whole.h", "struct Whole { char c; int i; };\n")
+        self.write("system/names.h", "first, second\n")
+        source = self.write(
+            "a.cpp",
+            "#include <pshpack2.h>\n#include <whole.h>\nenum {\n#include <names.h>\n};\n"
+            "struct Own { char c; int i; };\n#include <poppack.h>\n"
+            'static_assert(sizeof(Whole) == 8 && sizeof(Own) == 6 && second == 1, "");\n',
+        )
+        self.compile("--reamp-msvc", "-isystem", "system", "-c", source)
+        self.assertIn("put #pragma pack around", self.refusal("-fpack-struct=4", SUM))
+        source = self.write(
+            "a.c",
+            "#pragma pack(1)\n#include <reamp/compute.h>\n"
+            '_Static_assert(_Alignof(reamp_device_info) == 8, "");\n',
+        )
+        self.output("gcc", "-c", "-I", COMPILER.parent.parent / "include", source)
+
     def test_make_and_objects_of_gcc(self) -> None:
         shutil.copytree(PROJECT, self.folder, dirs_exist_ok=True)
         self.output("g++", "-c", "main.cpp")

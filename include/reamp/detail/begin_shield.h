@@ -1,5 +1,8 @@
-// Programs define macros such as N before they include the library, whose templates use these names.
-// restore_macros.h brings them back. Both are read once for each public header.
+// Before they include the library, programs pack structs, whose layout the runtime shares, and define macros
+// such as N, which its templates use as names. end_shield.h brings those back. Both are read once for each
+// public header.
+#pragma pack(push)
+#pragma pack()
 #pragma push_macro("A")
 #undef A
 #pragma push_macro("B")

@@ -1,4 +1,4 @@
-// Undoes hide_macros.h.
+// Undoes begin_shield.h.
 #pragma pop_macro("A")
 #pragma pop_macro("B")
 #pragma pop_macro("D0")
@@ -15,3 +15,4 @@
 #pragma pop_macro("X")
 #pragma pop_macro("Y")
 #pragma pop_macro("Z")
+#pragma pack(pop)

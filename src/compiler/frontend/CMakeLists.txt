@@ -31,6 +31,7 @@ add_library(reamp_frontend STATIC
   cuda/global_functions.cpp
   msvc/deduced_numbers.cpp
   msvc/loose_tokens.cpp
+  msvc/packing.cpp
   msvc/preprocessing.cpp
   msvc/repairs.cpp
   msvc/source_files.cpp

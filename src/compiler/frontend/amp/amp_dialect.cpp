@@ -11,6 +11,7 @@
 #include "compiler/frontend/common/report.h"
 #include "compiler/frontend/common/tokens.h"
 #include "compiler/frontend/msvc/loose_tokens.h"
+#include "compiler/frontend/msvc/packing.h"
 #include "compiler/frontend/msvc/repairs.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -175,6 +176,9 @@ public:
 
 private:
   void rewrite(TokenEditor editor, const Repairs& repairs) {
+    // First, so that its pragmas come before whatever else is put at the same places.
+    if (language_.visualCxx)
+      hidePackingFromSystemHeaders(editor);
     applyRepairs(editor, repairs);
     extractClauses(editor, clauses_);
     rewriteTileStatic(editor);

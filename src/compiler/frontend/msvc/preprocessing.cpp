@@ -65,9 +65,7 @@ public:
 
   void LexedFileChanged(FileID file, LexedFileChangeReason, SrcMgr::CharacteristicKind, FileID,
                         SourceLocation location) override {
-    // By the folder that it was found in. CMake includes a project's own headers from a system header.
-    OptionalFileEntryRef entry = preprocessor_.getSourceManager().getFileEntryRefForID(file);
-    if (entry && SrcMgr::isSystem(preprocessor_.getHeaderSearchInfo().getFileDirFlavor(*entry)))
+    if (isInSystemFolder(file, preprocessor_))
       hide(preprocessor_.getSourceManager().getLocForStartOfFile(file));
     else
       restore(location);
@@ -116,6 +114,11 @@ private:
 };
 
 } // namespace
+
+bool isInSystemFolder(FileID file, Preprocessor& preprocessor) {
+  OptionalFileEntryRef entry = preprocessor.getSourceManager().getFileEntryRefForID(file);
+  return entry && SrcMgr::isSystem(preprocessor.getHeaderSearchInfo().getFileDirFlavor(*entry));
+}
 
 bool isForWindows(const Preprocessor& preprocessor) {
   const TargetInfo* host = preprocessor.getAuxTargetInfo();

@@ -6,6 +6,7 @@
 
 namespace clang {
 class CompilerInstance;
+class FileID;
 class PPCallbacks;
 class Preprocessor;
 } // namespace clang
@@ -22,6 +23,9 @@ void explainUncoveredHeaders(clang::CompilerInstance& compiler);
 /// The system's libraries were not built for Visual C++, and their headers must not take this compiler for
 /// it. Nor can they bear the min and max of <windows.h>.
 void hideVisualCxxMacrosFromSystemHeaders(clang::CompilerInstance& compiler);
+
+/// By the folder that it was found in, since CMake includes a project's own headers from a system header.
+bool isInSystemFolder(clang::FileID file, clang::Preprocessor& preprocessor);
 
 /// In the device pass too.
 bool isForWindows(const clang::Preprocessor& preprocessor);
