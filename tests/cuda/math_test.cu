@@ -1,5 +1,6 @@
 #include "on_device.h"
 #include "support/doubles.h"
+#include "support/float_modes.h"
 
 #include <cmath>
 
@@ -127,6 +128,20 @@ TEST(Math, IntrinsicsOfIntegers) {
   EXPECT_EQ(out.values(),
             (std::vector<long long>{7, 11, 5, 0x0a2c4800, 0x123450LL * 0x123450 >> 32, -3 * 0x123450,
                                     0xaa34dd50, 14, 0x123450 - 2, 2, 3, -3, 0x123450, 0x123450}));
+}
+
+__global__ void multiply(float* values, float factor) {
+  values[globalIndex()] *= factor;
+}
+
+TEST(Math, IgnoresTheHostsRoundingAndTraps) {
+  const OnDevice<float> values(std::vector<float>{1 + 0x1p-12f, 0x1.fffp127f});
+  {
+    const FloatModes modes(FloatModes::kRoundDown | FloatModes::kTrapInvalidZeroAndOverflow);
+    multiply<<<1, 2>>>(values, 1 + 0x3p-13f);
+    EXPECT_CUDA(cudaDeviceSynchronize());
+  }
+  EXPECT_EQ(values.values(), (std::vector<float>{1 + 0x5p-13f + 0x1p-23f, INFINITY}));
 }
 
 } // namespace

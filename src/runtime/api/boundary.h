@@ -20,10 +20,15 @@ Queue& defaultQueue();
 /// Records the exception being handled for reamp_last_error.
 reamp_status recordFailure() noexcept;
 
+/// What holds for a thread for as long as a call of the program's lasts.
+struct InsideRuntime {
+  UnseenAccesses unseen;
+  KernelArithmetic arithmetic;
+};
+
 template <class Body>
 reamp_status guarded(const Body& body) noexcept {
-  [[maybe_unused]] const UnseenAccesses unseen;
-  const KernelArithmetic arithmetic;
+  const InsideRuntime inside{};
   try {
     body();
     return REAMP_OK;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "runtime/api/boundary.h"
-#include "runtime/support/sanitizers.h"
 
 #include <reamp/cuda/cuda_runtime_api.h>
 
@@ -21,7 +20,7 @@ enum class Telling { Quiet, Aloud };
 cudaError_t recordCudaFailure(Telling telling) noexcept;
 
 cudaError_t respond(const auto& body, Telling telling = Telling::Quiet) noexcept {
-  [[maybe_unused]] const UnseenAccesses unseen;
+  const InsideRuntime inside{};
   try {
     body();
     return cudaSuccess;
