@@ -189,6 +189,11 @@ class InternalError(ParserTest):
             ("it's $(a).cpp", f'#include "own.h"\n{kernel}', "-O2"),
             ("old.cpp", f'#include "OWN.h"\n{kernel}', "--reamp-msvc"),
             (
+                "lax.cpp",
+                f'#include "own.h"\nchar c{{300}}; {kernel}',
+                "-Wno-c++11-narrowing",
+            ),
+            (
                 "a.cu",
                 "\n\n__global__ void f(int* p) { *p = N + threadIdx.x; }\n",
                 "-O2",

@@ -62,7 +62,9 @@ bool preprocess(Words command, StringRef source, const std::string& output) {
 
 bool shapesCode(StringRef word) {
   auto begins = [&](StringRef start) { return word.starts_with(start); };
-  return llvm::any_of(Words{"-std=", "-O", "-f", "-m", "-g", "--target=", "--reamp-"}, begins) &&
+  // Without the options for warnings, one that is an error by default would end the compile early.
+  return (word == "-w" ||
+          llvm::any_of(Words{"-std=", "-O", "-f", "-m", "-g", "-Wno-", "--target=", "--reamp-"}, begins)) &&
          !begins("--reamp-instead-of") && !begins("-finput-charset");
 }
 
