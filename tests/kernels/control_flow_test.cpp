@@ -125,6 +125,21 @@ TEST(Loops, RunAVaryingNumberOfTimes) {
   });
 }
 
+void stir(unsigned& h, const unsigned* with) restrict(cpu, amp) {
+  h = mix(h, *with);
+}
+
+TEST(Loops, LeaveCallsBehindThatNothingReaches) {
+  expectSameAsHost([](Point p) restrict(cpu, amp) {
+    unsigned h = p.i;
+    do {
+      return mix(h, p.x);
+    } while (++h < p.x);
+    stir(h, &p.x);
+    return h;
+  });
+}
+
 TEST(Loops, RunToANegatedBound) {
   expectSameAsHost([](Point p) restrict(cpu, amp) {
     unsigned h = 1;

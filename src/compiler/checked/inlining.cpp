@@ -60,6 +60,7 @@ void simplifyLibraryFunction(Function& function) {
 void inlineForChecks(Lowering& lowering) {
   Function& entry = *lowering.kernel.entry;
   const bool isForDebugger = any_of(instructions(entry), std::mem_fn(&Instruction::hasDbgRecords));
+  eraseUnusedFunctions(lowering.kernel);
   const std::vector<Function*> order = calleesFirst(entry);
   DenseMap<const Function*, Summary> summaries;
   for (Function* function : order) {

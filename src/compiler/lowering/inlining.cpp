@@ -60,13 +60,16 @@ uint64_t tryToKeep(Lowering& lowering, Function& function) {
   return 1;
 }
 
-void eraseUnusedFunctions(KernelForm& kernel, ArrayRef<Function*> order) {
-  for (Function* function : reverse(order))
-    if (function != kernel.entry && function->use_empty())
-      function->eraseFromParent();
-}
-
 } // namespace
+
+void eraseUnusedFunctions(KernelForm& kernel) {
+  for (bool hasErased = true; std::exchange(hasErased, false);)
+    for (Function* function : kernel.functions())
+      if (function != kernel.entry && function->use_empty()) {
+        function->eraseFromParent();
+        hasErased = true;
+      }
+}
 
 void flatten(Function& function) {
   // The last call goes first, so that splitting a block moves only what has not been moved before.
@@ -120,7 +123,7 @@ void inlineCalls(Lowering& lowering) {
   }
 
   flatten(entry);
-  eraseUnusedFunctions(lowering.kernel, order);
+  eraseUnusedFunctions(lowering.kernel);
 }
 
 } // namespace reamp::compiler

@@ -51,6 +51,9 @@ void inlineCalls(Lowering& lowering);
 /// Inlines all calls but those of functions that are marked `noinline`.
 void flatten(llvm::Function& function);
 
+/// Those that were inlined everywhere, and those that only dead code called.
+void eraseUnusedFunctions(KernelForm& kernel);
+
 /// The function and those that `flatten` would inline into it.
 std::vector<llvm::Function*> calleesFirst(llvm::Function& function);
 
