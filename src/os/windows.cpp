@@ -99,11 +99,11 @@ void* Library::find(const char* symbol) const {
   return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(handle), symbol));
 }
 
-// The search leaves out the current folder, where anybody's files may lie.
 bool isStaticProgram() {
   return false;
 }
 
+// The search leaves out the current folder, where anybody's files may lie.
 Library openLibrary(const std::string& file, Binding) {
   DWORD dialogs = 0;
   SetThreadErrorMode(SEM_FAILCRITICALERRORS, &dialogs);
