@@ -116,7 +116,7 @@ template <class T>
 std::vector<Results<T>> callPrecise(Function function, const std::vector<Arguments<T>>& calls);
 std::vector<Results<float>> callFast(Function function, const std::vector<Arguments<float>>& calls);
 
-/// Whether the default device runs kernels on the thread that launches them.
+/// Whether the default device flushes denormals when the launching thread does.
 bool kernelsFlushWithThisThread();
 bool deviceFlushesFloats();
 bool deviceHasShaderDriver();
